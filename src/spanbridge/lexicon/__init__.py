@@ -1,0 +1,1 @@
+"""Knowledge about nouns: lemmas, word lists, WordNet's parts and wholes, and mined associations."""
