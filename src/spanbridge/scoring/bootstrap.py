@@ -25,6 +25,11 @@ class Comparison:
     p_value: float
 
 
+def settings(seed: int) -> dict[str, object]:
+    """The method, as a report in JSON states it."""
+    return {"unit": "document", "level": 95, "samples": SAMPLES, "seed": seed}
+
+
 def interval(
     per_document: Sequence[Counts], *, samples: int = SAMPLES, seed: int = 0
 ) -> tuple[float, float]:

@@ -1,11 +1,13 @@
-"""Finds each gold document's prediction, and refuses inputs that would score a silent 0."""
+"""Finds each gold document's prediction, and speaks up about inputs that would score 0."""
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable, Sequence
 
 from spanbridge.document import Document
-from spanbridge.errors import InputError
+from spanbridge.errors import InputError, SpanbridgeWarning, located
+from spanbridge.scoring.alignment import align
 
 _SHOWN_IDS = 3
 
@@ -49,6 +51,41 @@ def require_annotation(gold: Iterable[Document]) -> None:
             "the gold has no mentions or links; give the annotated corpus first "
             "and check that it is read in the right format"
         )
+
+
+def check_gold(gold: Sequence[Document], source: str) -> None:
+    """Refuse, by its file's name, gold that nothing can be scored against."""
+    try:
+        _by_id(gold, "gold")
+        require_annotation(gold)
+    except InputError as error:
+        raise InputError(located(source, None, str(error))) from None
+    if not any(document.links for document in gold):
+        _warn(source, "the gold has no bridging links, so every bridging score is 0")
+
+
+def check_predictions(
+    gold: Sequence[Document], predicted: Sequence[Document], source: str
+) -> list[tuple[Document, Document]]:
+    """Pair a file's predictions with the gold, or refuse them by the file's name."""
+    try:
+        if predicted and not any(document.tokens or document.mentions for document in predicted):
+            raise InputError(
+                "this is bare text, without mentions or links; "
+                "make predictions with spanbridge resolve --to json"
+            )
+        pairs = pair_documents(gold, predicted)
+        for pair in pairs:
+            align(*pair)
+    except InputError as error:
+        raise InputError(located(source, None, str(error))) from None
+    if not any(document.links for document in predicted):
+        _warn(source, "the predictions have no bridging links, so every bridging score is 0")
+    return pairs
+
+
+def _warn(source: str, message: str) -> None:
+    warnings.warn(located(source, None, message), SpanbridgeWarning, stacklevel=3)
 
 
 def _by_id(documents: Iterable[Document] | Document, side: str) -> dict[str, Document]:

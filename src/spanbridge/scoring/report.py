@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from spanbridge.document import Document, Span
@@ -42,17 +42,17 @@ class Report:
 
     protocol: Protocol = Protocol()
     documents: int = 0
-    recognition: Counts = Counts()
-    recognition_strings: Counts = Counts()
-    resolution: Counts = Counts()
-    resolution_mention: Counts = Counts()
-    subtypes: Counts = Counts()
+    recognition: Counts = field(default_factory=Counts)
+    recognition_strings: Counts = field(default_factory=Counts)
+    resolution: Counts = field(default_factory=Counts)
+    resolution_mention: Counts = field(default_factory=Counts)
+    subtypes: Counts = field(default_factory=Counts)
     """Subtype labels, on the recognised anaphors for which the gold gives any."""
-    mentions: Counts = Counts()
-    coreference: CoreferenceReport = CoreferenceReport()
+    mentions: Counts = field(default_factory=Counts)
+    coreference: CoreferenceReport = field(default_factory=CoreferenceReport)
     """Singletons are removed from both sides."""
-    coreference_with_singletons: CoreferenceReport = CoreferenceReport()
-    syntax: SyntaxReport = SyntaxReport()
+    coreference_with_singletons: CoreferenceReport = field(default_factory=CoreferenceReport)
+    syntax: SyntaxReport = field(default_factory=SyntaxReport)
     filtered: int = 0
     """How many predicted anaphors the gold-coreference filter removed."""
 
@@ -61,7 +61,7 @@ class Report:
             return self if self.documents else other
         if self.protocol != other.protocol:
             raise ConfigError("reports of different protocols cannot be pooled; score both alike")
-        names = [field.name for field in fields(self) if field.name != "protocol"]
+        names = [part.name for part in fields(self) if part.name != "protocol"]
         pooled = {name: getattr(self, name) + getattr(other, name) for name in names}
         return Report(self.protocol, **pooled)
 

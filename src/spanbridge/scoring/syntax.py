@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from spanbridge.document import ROOT, Document, Span, Syntax
@@ -18,12 +18,12 @@ class SyntaxReport:
     """Where the two sides have the same tokens, each F1 is the accuracy."""
 
     documents: int = 0
-    tokens: Counts = Counts()
-    sentences: Counts = Counts()
-    universal_tags: Counts = Counts()
-    treebank_tags: Counts = Counts()
-    heads: Counts = Counts()
-    labelled_heads: Counts = Counts()
+    tokens: Counts = field(default_factory=Counts)
+    sentences: Counts = field(default_factory=Counts)
+    universal_tags: Counts = field(default_factory=Counts)
+    treebank_tags: Counts = field(default_factory=Counts)
+    heads: Counts = field(default_factory=Counts)
+    labelled_heads: Counts = field(default_factory=Counts)
 
     def __add__(self, other: SyntaxReport) -> SyntaxReport:
         return SyntaxReport(
