@@ -29,7 +29,7 @@ _SINGULARS = {
 def plural_exceptions(wordnet: WordNet) -> list[tuple[str, str]]:
     """Each form with its lemma, in alphabetical order."""
     nouns = {noun for noun in wordnet.senses if noun.replace("-", "").isalpha()}
-    common = {noun for noun in nouns if _is_common(wordnet, noun)}
+    common = {noun for noun in nouns if wordnet.common_senses(noun)}
     lemmas: dict[str, str] = {}
     # Later entries win: common nouns over names, and those with more senses over the rest.
     for noun in sorted(nouns, key=lambda noun: (noun in common, len(wordnet.senses[noun]), noun)):
@@ -45,10 +45,6 @@ def plural_exceptions(wordnet: WordNet) -> list[tuple[str, str]]:
     lemmas.update({noun: noun for noun in nouns if noun.endswith(("ss", "us", "is"))})
     lemmas.update({word: word for word in _UNCHANGED} | _SINGULARS)
     return sorted((form, lemma) for form, lemma in lemmas.items() if strip_plural(form) != lemma)
-
-
-def _is_common(wordnet: WordNet, noun: str) -> bool:
-    return any(noun in wordnet.synsets[offset].words for offset in wordnet.senses[noun])
 
 
 def _is_plural_too(form: str) -> bool:

@@ -11,8 +11,6 @@ from spanbridge.errors import InputError, located
 
 T = TypeVar("T")
 
-HYPERNYM = "@"
-INSTANCE_OF = "@i"
 HYPONYM = "~"
 PART_OF = "#p"
 MEMBER_OF = "#m"
@@ -40,6 +38,10 @@ class WordNet:
     """The singulars of each irregular plural."""
     notice: str
     """The licence, which heads each database file."""
+
+    def common_senses(self, noun: str) -> list[int]:
+        """The senses in which it is not a name."""
+        return [at for at in self.senses.get(noun, ()) if noun in self.synsets[at].words]
 
     def closure(self, start: int, *symbols: str) -> list[int]:
         """The synsets reached by following these pointers, nearest first."""
