@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import io
 import warnings
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
 from spanbridge.document import GOLD, Document, Link, Mention, Span, Syntax
 from spanbridge.errors import InputError, SpanbridgeWarning, located
+from spanbridge.formats.tokens import merged
 
 STANDARD_INPUT = "<stdin>"
 
 
-def fallback_id(source: str) -> str:
-    """The id of a document that names none: `notes` for `a/notes.txt.gz`."""
+def fallback_id(source: str, number: int = 1) -> str:
+    """The id of a document that names none: `notes` for `a/notes.txt.gz`, then `notes-2`."""
+    if number > 1:
+        return f"{fallback_id(source)}-{number}"
     if source in ("", STANDARD_INPUT):
         return "stdin" if source else "document"
     return PurePath(source.removesuffix(".gz")).stem
@@ -23,6 +27,24 @@ def fallback_id(source: str) -> str:
 
 def warn(source: str, line: int | None, message: str) -> None:
     warnings.warn(located(source, line, message), SpanbridgeWarning, stacklevel=2)
+
+
+def is_redacted(words: Sequence[str]) -> bool:
+    """Whether the words were replaced with underscores, as GUM does with texts from Reddit."""
+    return len(words) >= 10 and sum(not word.strip("_") for word in words) > 0.9 * len(words)
+
+
+def raising(results: Iterable[Document | InputError]) -> Iterator[Document]:
+    """The documents of a reader that goes on after a bad one, stopping at the first instead."""
+    for result in results:
+        if isinstance(result, InputError):
+            raise result
+        yield result
+
+
+def split_lines(text: str) -> Iterator[str]:
+    """Lines with their ends. Unlike `str.splitlines`, only CR, LF and CRLF end one."""
+    return iter(io.StringIO(text, newline=""))
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,15 +131,15 @@ class DocumentBuilder:
         line: int | None = None,
     ) -> None:
         """Add a mention by its half-open token ranges: one, or several if it is discontinuous."""
-        merged = _merged(ranges)
-        for first, stop in merged:
+        ranges = merged(ranges)
+        for first, stop in ranges:
             if not 0 <= first < stop <= len(self.tokens):
                 raise self.error(
                     line,
                     f"a mention covers tokens {first} to {stop - 1}, but the document has "
                     f"tokens 0 to {len(self.tokens) - 1}; correct its span",
                 )
-        spans = [(self.tokens[first][0], self.tokens[stop - 1][1]) for first, stop in merged]
+        spans = [(self.tokens[first][0], self.tokens[stop - 1][1]) for first, stop in ranges]
         self.add_span(key, spans, entity=entity, type=type, clausal=clausal, line=line)
 
     def add_span(
@@ -131,7 +153,7 @@ class DocumentBuilder:
         line: int | None = None,
     ) -> None:
         """Add a mention by its character spans. With no `entity` it corefers with nothing yet."""
-        parts = tuple(_merged(spans))
+        parts = tuple(merged(spans))
         if not parts:
             raise self.error(line, "a mention has no span; correct or remove it")
         for start, end in parts:
@@ -174,7 +196,7 @@ class DocumentBuilder:
     def build(self, *, syntax: Syntax | None = None, origin: Any = None) -> Document:
         """The document, with its entities numbered from 0 in order of first mention."""
         text = "".join(self._pieces)
-        mentions = self._mentions(text)
+        mentions = self.mentions()
         links = self._links(mentions)
         for what, lines in self._dropped.items():
             warn(self.source, lines[0], f"left out of {self.id}: {what} ({len(lines)})")
@@ -190,7 +212,9 @@ class DocumentBuilder:
             origin=origin,
         )
 
-    def _mentions(self, text: str) -> dict[Hashable, Mention]:
+    def mentions(self) -> dict[Hashable, Mention]:
+        """The mention that each key stands for, in text order."""
+        text = "".join(self._pieces)
         numbers: dict[Hashable, int] = {}
         mentions = {}
         for key, markable in sorted(
@@ -232,14 +256,3 @@ class DocumentBuilder:
         while node != root:
             self._parents[node], node = root, self._parents[node]
         return root
-
-
-def _merged(spans: Iterable[Span]) -> list[Span]:
-    """Spans in order, with those that touch or overlap made one."""
-    merged: list[Span] = []
-    for start, end in sorted(spans):
-        if merged and start <= merged[-1][1] and start < end:
-            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
-        else:
-            merged.append((start, end))
-    return merged
