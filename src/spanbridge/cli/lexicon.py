@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from spanbridge.errors import ConfigError
+from spanbridge.errors import ConfigError, InputError
 from spanbridge.progress import note
 
 
@@ -65,6 +65,8 @@ def _select_rules(gold: Path, parsed: Path | None, output: Path) -> None:
     documents = list(read_documents(gold))
     pairs = pair_documents(documents, documents if parsed is None else read_documents(parsed))
     ruleset = select(pairs)
+    if not ruleset.names:
+        raise InputError(f"{gold}: no rule finds any of its links; give a corpus with bridging")
     print("rule\tfired\trecognised\tresolved\tprecision")
     for name, counts in measure(ruleset, pairs).items():
         row = (name, counts.fired, counts.recognised, counts.resolved, f"{counts.precision:.3f}")

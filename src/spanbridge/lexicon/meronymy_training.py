@@ -88,7 +88,7 @@ def _reduce(embeddings: Vectors) -> NDArray[np.int8]:
 def _with_negatives(
     positives: Pairs, vocabulary: int, random: np.random.Generator
 ) -> tuple[Pairs, NDArray[np.bool_]]:
-    """Reversed pairs teach direction; shuffled ones stop it learning only what is a typical part."""
+    """Reversed pairs teach direction; shuffled ones, that a typical part is not of everything."""
     parts, wholes = positives.T
     anything = random.integers(vocabulary, size=(2, len(parts)))
     sides = [
@@ -109,7 +109,7 @@ def _scores(vectors: Vectors, weights: Vectors, pairs: Pairs) -> Vectors:
 
 
 def _fit(vectors: Vectors, pairs: Pairs, labels: NDArray[np.bool_]) -> Vectors:
-    """Logistic regression on part' W whole, with W a free matrix plus a multiple of the identity."""
+    """Logistic regression on part' W whole, W being a free matrix plus a scaled identity."""
     size = vectors.shape[1]
     identity = np.eye(size)
 

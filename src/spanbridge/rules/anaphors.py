@@ -29,7 +29,8 @@ def is_relative(phrase: Phrase, discourse: Discourse) -> bool:
     return (
         phrase.lemma in lists.RELATIVES
         and phrase.upos == "NOUN"
-        and not (phrase.nouns or phrase.adjectives or "of" in phrase.prepositions)
+        and not (phrase.nouns or phrase.adjectives or phrase.possessed)
+        and "of" not in phrase.prepositions
         and discourse.knowledge.takes_arguments(phrase.lemma, unknown=True)
     )
 
