@@ -20,13 +20,13 @@ def document(text, entities, links, id="walk"):
             for _ in range(occurrence + 1):
                 start = text.index(phrase, start + 1)
             mentions[key] = Mention(start, start + len(phrase), phrase, entity, "object")
-    built = [
-        Link(mentions[anaphor], mentions[antecedent], *rest[:3], tuple(others))
-        for anaphor, antecedent, *rest in links
-        for others in [[Alternative(mentions[phrase], score) for phrase, score in rest[3:]]]
-    ]
+
+    def link(anaphor, antecedent, score=1.0, types=(), source="gold", *others):
+        alternatives = tuple(Alternative(mentions[key], chance) for key, chance in others)
+        return Link(mentions[anaphor], mentions[antecedent], score, types, source, alternatives)
+
     ordered = sorted(mentions.values(), key=lambda mention: mention.span)
-    return Document(id, text, mentions=tuple(ordered), links=tuple(built))
+    return Document(id, text, mentions=tuple(ordered), links=tuple(link(*row) for row in links))
 
 
 HOUSE = ["the house", ("the house", 1)]

@@ -91,6 +91,14 @@ def test_arrows_run_from_anaphor_to_antecedent_despite_emoji(show):
         assert anaphor in tail and antecedent in head
 
 
+def test_an_arrow_to_an_outer_mention_does_not_end_over_an_inner_one(show):
+    outer, inner = "a map of the northern islands", "the northern islands"
+    phrases = [[outer], [inner], ["The ink"], ["The coast"]]
+    links = [("The ink", outer), ("The coast", inner)]
+    page = show(page_html([document(f"See {outer}. The ink. The coast.", phrases, links)]))
+    assert [head for _, head in page.evaluate(GEOMETRY)["ends"]] == [["a map of "], [inner]]
+
+
 def test_details_on_hover_and_on_keyboard_focus(show):
     page = show(page_html([PREDICTED]))
     assert page.is_hidden("#card")
@@ -124,6 +132,7 @@ def test_a_click_marks_coreference_and_another_moves_outwards(show):
     piece(page, "the house").click()
     assert page.text_content("#status").startswith("2 mentions")
     assert page.locator(".chain").count() == 2
+    assert page.is_hidden("#card")
     for ending in (": Its", ": Its owner", "for its coreference."):
         piece(page, "Its").click()
         assert page.text_content("#status").endswith(ending)

@@ -73,3 +73,9 @@ def test_gold_is_found_by_id_or_by_text_and_may_hold_more():
 def test_refusals(documents, gold, message):
     with pytest.raises(InputError, match=message):
         page_html(documents, gold)
+
+
+def test_documents_that_share_an_id_are_told_apart_by_text():
+    namesake = Document(GOLD.id, "Other.")
+    pairs = with_gold([PREDICTED, namesake], [GOLD, namesake])
+    assert [gold for _, gold in pairs] == [GOLD, namesake]

@@ -30,9 +30,12 @@ def with_gold(
     """Each document with the gold of its id, or else of its text. Spare gold is no fault."""
     answers = list(gold)
     by_id = {answer.id: answer for answer in answers}
-    by_text = {"".join(answer.text.split()): answer for answer in answers}
+    by_text = {_unspaced(answer): answer for answer in answers}
+    # Files of one name in several folders share an id.
+    by_both = {(answer.id, _unspaced(answer)): answer for answer in answers}
     for document in documents:
-        answer = by_id.get(document.id) or by_text.get("".join(document.text.split()))
+        text = _unspaced(document)
+        answer = by_both.get((document.id, text)) or by_id.get(document.id) or by_text.get(text)
         if answer is None:
             raise InputError(
                 f"document {document.id}: no gold document has its id or its text; "
@@ -68,6 +71,10 @@ def compare(gold: Document, predicted: Document) -> list[Arrow]:
         found = max((each.score for each in offered.get(span, ())), default=None)
         arrows.append(Arrow(link, "missed", found=found))
     return sorted(arrows, key=lambda arrow: arrow.link.anaphor.span)
+
+
+def _unspaced(document: Document) -> str:
+    return "".join(document.text.split())
 
 
 def _locate(measured: Span, ruler: Ruler, text: str) -> Span:

@@ -52,6 +52,7 @@ function redraw() {
   selectMention(state.mention);
   listLinks(links);
   byId("count").textContent = counted(links.length, "link");
+  document.body.style.setProperty("--header", `${document.querySelector("header").offsetHeight}px`);
   byId("threshold-value").textContent = Number(byId("threshold").value).toFixed(2);
   for (const button of byId("legend").children) {
     button.lastChild.textContent = passing.filter((link) => link.kind === button.dataset.kind).length;
@@ -109,7 +110,9 @@ function setUpText() {
   const text = byId("text");
   text.addEventListener("mouseover", ({ target }) => state.sheet.singleOut(state.sheet.linksAt(target)));
   text.addEventListener("mouseleave", () => state.sheet.singleOut([]));
-  text.addEventListener("click", ({ target }) => {
+  text.addEventListener("click", ({ target, pointerType }) => {
+    // The card would cover the entity's mentions. A finger has no other way to call it up.
+    if (pointerType === "mouse") state.sheet.singleOut([]);
     // Each further click moves out to the enclosing mention, and at last to none.
     const covering = (state.sheet.covering.get(target) ?? [])
       .filter((at) => state.shown.mentions[at].entity !== null);

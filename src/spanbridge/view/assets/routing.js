@@ -1,5 +1,5 @@
 // Geometry. Arrows keep off the words: they run between lines, and in a margin to pass lines.
-// A box is {left, right, top, bottom, middle}: the part of a mention on one line.
+// A box is {left, right, top, bottom, middle, port}: the part of a mention on one line.
 
 const CORNER = 6;
 const CLEARANCE = 10;
@@ -35,11 +35,12 @@ function nearestBoxes(sources, targets) {
   return best;
 }
 
-/** Where to meet `box`: its centre, or if it encloses `other`, that of its widest free part. */
-function meetingPoint(box, other) {
-  const [before, after] = [other.left - box.left, box.right - other.right];
-  if (before < 0 || after < 0) return centre(box);
-  return before > after ? box.left + before / 2 : box.right - after / 2;
+/** Where arrows meet a box: amid the widest of the `free` boxes in it, else at its centre. */
+function portOf(box, free) {
+  const inside = free.filter((part) =>
+    box.top < part.middle && part.middle < box.bottom && box.left < centre(part) && centre(part) < box.right);
+  inside.sort((a, b) => (b.right - b.left) - (a.right - a.left));
+  return centre(inside[0] ?? box);
 }
 
 /** Give overlapping runs {from, to} different tracks, short ones innermost; return how many. */
@@ -73,12 +74,12 @@ function planRoute(sources, targets, sheet) {
   const { source, target, distance } = nearest;
   const level = distance < sheet.lineHeight / 2;
   const side = level || target.middle < source.middle ? -1 : 1;
-  const end = (box, other, side) => ({
-    box, side, x: level ? meetingPoint(box, other) : centre(box),
+  const end = (box, side) => ({
+    box, side, x: box.port,
     y: side < 0 ? box.top : box.bottom, gap: box.middle + (side * sheet.lineHeight) / 2,
   });
-  const tail = end(source, target, side);
-  const head = end(target, source, level ? side : -side);
+  const tail = end(source, side);
+  const head = end(target, level ? side : -side);
   if (distance < 1.9 * sheet.lineHeight) {
     [tail.towards, head.towards] = [head.x, tail.x];
     return { tail, head, runs: [{ gap: tail.gap, from: tail.x, to: head.x }] };
@@ -92,13 +93,14 @@ function planRoute(sources, targets, sheet) {
   };
 }
 
-/** Ends that meet one side of a box stand apart, each nearest to where it is going. */
+/** Ends that meet one side of a box stand apart, in the order that spares them crossings. */
 function spreadEnds(ends) {
   const place = ({ box, side, x }) => [Math.round(box.middle), side, Math.round(x)].join();
   for (const group of groupBy(ends, place)) {
     const { left, right } = group[0].box;
     const step = Math.min(13, (right - left) / group.length);
-    group.sort((a, b) => a.towards - b.towards);
+    const heading = (end) => Math.sign(end.towards - end.x);
+    group.sort((a, b) => heading(a) - heading(b) || a.side * (a.towards - b.towards));
     group.forEach((end, at) => { end.x += (at - (group.length - 1) / 2) * step; });
   }
 }

@@ -34,10 +34,13 @@ class Sheet {
     };
     const depth = spans.reduce((deepest, span) => Math.min(2, Math.max(deepest, inner(span))), 0);
     const [across, down] = [2 + 1.5 * depth, 1 + 2.5 * depth];
-    const pieces = spans.flatMap((span) => [...span.getClientRects()]);
-    return lineBoxes(pieces, byId("boxes").getBoundingClientRect()).map((box) => ({
+    const origin = byId("boxes").getBoundingClientRect();
+    const measure = (some) => lineBoxes(some.flatMap((span) => [...span.getClientRects()]), origin);
+    // An arrow that ended over an inner mention would seem to be that mention's.
+    const free = measure(spans.filter((span) => !inner(span)));
+    return measure(spans).map((box) => ({
       left: box.left - across, right: box.right + across,
-      top: box.top - down, bottom: box.bottom + down, middle: box.middle,
+      top: box.top - down, bottom: box.bottom + down, middle: box.middle, port: portOf(box, free),
     }));
   }
 
