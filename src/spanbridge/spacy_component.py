@@ -12,12 +12,12 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, Protocol, Self
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
-from spacy.util import minibatch
 
 import spanbridge
 from spanbridge.document import Document, Mention, Passage, token_ranges
@@ -99,7 +99,8 @@ class BridgingComponent:
         return annotated
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for batch in minibatch(docs, size=batch_size):
+        remaining = iter(docs)
+        while batch := list(islice(remaining, batch_size)):
             if os.getpid() not in self._resolvers:
                 self._resolvers[os.getpid()] = self._loader.load()
             results = self._resolvers[os.getpid()].pipe(map(_passage, batch))
