@@ -1,8 +1,15 @@
 """Rules that are not in the paper. They were developed on GUMBridge's training split."""
 
 from spanbridge.rules.additions import belongings, comparisons, searches, times
+from spanbridge.rules.anaphors import repeats_head
 from spanbridge.rules.antecedents import closest_same_head
-from spanbridge.rules.rule import Rule
+from spanbridge.rules.rule import AnaphorTest, AntecedentSearch, Rule
+
+
+def _definite(name: str, anaphor: AnaphorTest, antecedent: AntecedentSearch, window: int) -> Rule:
+    # A repeated head is most often coreference that the model missed.
+    return Rule(name, anaphor, antecedent, window, unless=(repeats_head,))
+
 
 # Name, anaphor, antecedent, window.
 ADDITIONS = (
@@ -22,10 +29,10 @@ ADDITIONS = (
     Rule("body-part", belongings.is_body_part, searches.topical_person, 2),
     Rule("personal", belongings.is_personal, searches.topical_person, 2),
     Rule("civic", belongings.is_civic, belongings.most_salient_place_name, 4),
-    Rule("likely-whole", belongings.is_plain_definite, belongings.likeliest_whole, 2),
-    Rule("definite-head", belongings.is_plain_definite, closest_same_head, 6),
-    Rule("definite-place", belongings.is_definite_place, searches.topic_of_category, 4),
-    Rule("definite-thing", belongings.is_definite_thing, belongings.topical_thing, 2),
-    Rule("definite-topic", belongings.is_other_bare_definite, belongings.topical_matter, 2),
-    Rule("definite-adj", belongings.is_plain_definite, searches.topic_of_category, 2),
+    _definite("definite-part", belongings.is_plain_definite, belongings.likeliest_whole, 2),
+    _definite("definite-paired", belongings.is_plain_definite, belongings.strongly_connected, 2),
+    _definite("definite-place", belongings.is_definite_place, searches.topic_of_category, 4),
+    _definite("definite-thing", belongings.is_definite_thing, belongings.topical_thing, 2),
+    _definite("definite-topic", belongings.is_timeless_bare_definite, belongings.topical_matter, 2),
+    _definite("definite-category", belongings.is_plain_definite, searches.topic_of_category, 2),
 )

@@ -10,6 +10,10 @@ from spanbridge.rules.antecedents import best, other_nouns
 from spanbridge.rules.discourse import Discourse, Window
 from spanbridge.rules.phrases import Phrase
 
+CLEAR_LOG_ODDS = 0.5
+STRONG_CONNECTIVITY = 3.3
+"""A root log-likelihood ratio reads as a z-score: this is p < 0.001."""
+
 _THINGS = ("place", "object", "plant", "animal", "substance")
 _NOT_PEOPLE_OR_TIMES = (*_THINGS, "organization", "event", "abstract", None)
 
@@ -35,7 +39,7 @@ def is_civic(phrase: Phrase, discourse: Discourse) -> bool:
 
 
 def is_plain_definite(phrase: Phrase, discourse: Discourse) -> bool:
-    """ "The" and a common noun, perhaps with adjectives."""
+    """A common noun after "the", perhaps with adjectives."""
     return phrase.determiner == "the" and phrase.type != "time" and _has_no_owner(phrase)
 
 
@@ -47,7 +51,7 @@ def is_definite_thing(phrase: Phrase, discourse: Discourse) -> bool:
     return phrase.type in _THINGS and is_plain_definite(phrase, discourse)
 
 
-def is_other_bare_definite(phrase: Phrase, discourse: Discourse) -> bool:
+def is_timeless_bare_definite(phrase: Phrase, discourse: Discourse) -> bool:
     return is_bare_definite(phrase, discourse) and phrase.type != "time"
 
 
@@ -61,7 +65,15 @@ def likeliest_whole(anaphor: Phrase, window: Window) -> Phrase | None:
         return None
     candidates = [phrase for phrase in other_nouns(anaphor, window) if phrase.upos == "NOUN"]
     scores = meronymy.log_odds(anaphor.lemma, [phrase.lemma for phrase in candidates])
-    return best(candidates, scores, above=0.5)
+    return best(candidates, scores, above=CLEAR_LOG_ODDS)
+
+
+def strongly_connected(anaphor: Phrase, window: Window) -> Phrase | None:
+    candidates = other_nouns(anaphor, window)
+    if not candidates:
+        return None
+    scores = window.discourse.knowledge.connectivity(anaphor, candidates)
+    return best(candidates, scores, above=STRONG_CONNECTIVITY)
 
 
 def topical_thing(anaphor: Phrase, window: Window) -> Phrase | None:
