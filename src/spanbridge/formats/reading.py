@@ -97,10 +97,8 @@ def _read_all(
 def _read_file(
     file: Path, source: str, format: str | None, encoding: str | None, limits: Limits
 ) -> Iterator[Document | InputError]:
-    if format is None and (format_of_name(file) == "mmax" or file.name.endswith("_words.xml")):
-        format = "mmax"
-    elif format is None and format_of_name(file) == "brat":
-        format = "brat"
+    if format is None and format_of_name(file) in ("mmax", "brat"):
+        format = format_of_name(file)
     if file == STDIN and format in ("mmax", "brat"):
         raise InputError(f"{source}: a {format} document is several files; give their folder")
     if format == "mmax":
@@ -121,12 +119,15 @@ def _read_file(
                 lines.begin_document()
                 yield result
         elif format == "brat":
-            annotation = _whole(blocks, limits.max_markup, source, limits)
+            annotation = _whole(blocks, limits.max_markup, limits.markup_refusal(source))
             text = _brat_text(file, encoding, limits)
             yield from module.read(annotation, source, document_text=text)
+        elif format == "text":
+            text = _whole(blocks, limits.max_characters, limits.refusal(source))
+            yield from module.read(text, source)
         else:
-            most = limits.max_characters if format == "text" else limits.max_markup
-            yield from module.read(_whole(blocks, most, source, limits), source)
+            text = _whole(blocks, limits.max_markup, limits.markup_refusal(source))
+            yield from module.read(text, source)
 
 
 def _opened(file: Path) -> AbstractContextManager[IO[bytes]]:
@@ -145,12 +146,12 @@ def _head(blocks: Iterator[str]) -> str:
     return head
 
 
-def _whole(blocks: Iterator[str], most: int, source: str, limits: Limits) -> str:
+def _whole(blocks: Iterator[str], most: int, refusal: InputError) -> str:
     taken = []
     for block in blocks:
         most -= len(block)
         if most < 0:
-            raise limits.refusal(source)
+            raise refusal
         taken.append(block)
     return "".join(taken)
 
@@ -160,7 +161,8 @@ def _brat_text(annotation: Path, encoding: str | None, limits: Limits) -> str:
     if not path.exists():
         raise InputError(located(annotation, None, f"has no text; put {path.name} beside it"))
     with path.open("rb") as stream:
-        return _whole(decode(stream, str(path), encoding), limits.max_characters, str(path), limits)
+        blocks = decode(stream, str(path), encoding)
+        return _whole(blocks, limits.max_characters, limits.refusal(str(path)))
 
 
 class _Lines:
@@ -178,7 +180,7 @@ class _Lines:
         for block in self._blocks:
             self._taken += len(block)
             if self._taken > self._limits.max_markup + BLOCK:
-                raise self._limits.refusal(self._source, "a document, with its annotation,")
+                raise self._limits.markup_refusal(self._source)
             unfinished.append(block)
             if "\n" in block or "\r" in block:
                 *lines, last = split_lines("".join(unfinished))

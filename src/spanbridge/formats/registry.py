@@ -54,6 +54,8 @@ _BY_CONTENT = (
     "conllu",
 )
 _MAY_BE_ANNOTATED = re.compile(r"\s*(?:[#{\[<]|\d+\s)")
+_MMAX_ENDINGS = ("_level.xml", "_words.xml")
+_FIRST_ROWS = re.compile(r"(?:\s*#[^\r\n]*)*+(?:\s*[^\r\n]*){2}")
 _DOCUMENT_KEY = re.compile(r'"(?:text|sentences)"\s*:')
 
 
@@ -68,6 +70,8 @@ def suffix_of(path: str | PurePath) -> str:
 
 
 def format_of_name(path: str | PurePath) -> str | None:
+    if str(path).endswith(_MMAX_ENDINGS):
+        return "mmax"
     suffix = suffix_of(path)
     return next((name for name, format in FORMATS.items() if suffix in format.suffixes), None)
 
@@ -82,10 +86,9 @@ def detect_format(head: str, source: str) -> str:
     """The format of a file that begins with `head`. Content decides first, and then the name."""
     named = format_of_name(source)
     if _MAY_BE_ANNOTATED.match(head):
+        evidence = _beyond_doubt(head) if named == "text" else head
         for name in _BY_CONTENT:
-            if name == "json" and named == "text" and not _DOCUMENT_KEY.search(head):
-                continue
-            if FORMATS[name].module.looks_like(head):
+            if FORMATS[name].module.looks_like(evidence):
                 return name
     if named in ("webanno", "csv"):
         if not head.strip():
@@ -93,3 +96,11 @@ def detect_format(head: str, source: str) -> str:
         remedy = "export the texts as .txt files or JSON lines, or give --from text"
         raise InputError(located(source, None, f"is a table, not WebAnno TSV; {remedy}"))
     return named or "text"
+
+
+def _beyond_doubt(head: str) -> str:
+    """What may overrule a name that says text. Prose can begin with a brace, or quote a corpus."""
+    if head.lstrip().startswith(("{", "[")):
+        return head if _DOCUMENT_KEY.search(head) else ""
+    opening = _FIRST_ROWS.match(head)
+    return opening[0] if opening else ""

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from spanbridge.formats.mmax_project import find_documents
 from spanbridge.formats.registry import format_of_name, suffix_of
 
 PathName = str | os.PathLike[str]
@@ -77,7 +78,7 @@ def _walk(folder: Path, format: str | None, seen: set[Path]) -> Iterator[Path]:
     except OSError:
         yield folder  # reading it will say why it can't be listed
         return
-    if format in (None, "mmax") and (project := _mmax_documents(entries)):
+    if format in (None, "mmax") and (project := find_documents(folder)):
         yield from project
         return
     for entry in entries:
@@ -85,13 +86,3 @@ def _walk(folder: Path, format: str | None, seen: set[Path]) -> Iterator[Path]:
             yield from _walk(entry, format, seen)
         elif entry.is_file() or not entry.exists():  # a pipe would block for ever
             yield entry
-
-
-def _mmax_documents(entries: list[Path]) -> list[Path]:
-    """A project's `.mmax` files, or else its word files; all else in it serves those."""
-    return [entry for entry in entries if entry.suffix == ".mmax"] or [
-        words
-        for entry in entries
-        if entry.name.lower() == "basedata"
-        for words in sorted(entry.glob("[!.]*_words.xml"))
-    ]
