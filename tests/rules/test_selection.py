@@ -57,9 +57,10 @@ def test_nothing_is_selected_from_nothing():
 
 def test_the_command_stores_the_selection(cli, tmp_path):
     gold = tmp_path / "gold.jsonl"
-    write_documents(CORPUS, "json", gold)
+    write_documents([*CORPUS, replace(CORPUS[0], id="unparsed", syntax=None)], "json", gold)
     outcome = cli("lexicon", "--gold", gold, "--parsed", gold, "-o", tmp_path)
     assert outcome.code == 0
+    assert "left out 1 of 6 documents" in outcome.err
     assert "location\t3\t2\t1\t0.333" in outcome.out
     assert read_rows(tmp_path / "default-rules.tsv") == [["same-head"], ["location"]]
 

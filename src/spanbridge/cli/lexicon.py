@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import warnings
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from spanbridge.errors import ConfigError, InputError
+from spanbridge.errors import ConfigError, InputError, SpanbridgeWarning
 from spanbridge.progress import note
 
 
@@ -64,6 +65,11 @@ def _select_rules(gold: Path, parsed: Path | None, output: Path) -> None:
 
     documents = list(read_documents(gold))
     pairs = pair_documents(documents, documents if parsed is None else read_documents(parsed))
+    unparsed = sum(document.syntax is None for _, document in pairs)
+    if 0 < unparsed < len(pairs):
+        message = f"{parsed or gold}: left out {unparsed} of {len(pairs)} documents: no syntax"
+        warnings.warn(message, SpanbridgeWarning, stacklevel=1)
+        pairs = [pair for pair in pairs if pair[1].syntax is not None]
     ruleset = select(pairs)
     if not ruleset.names:
         raise InputError(f"{gold}: no rule finds any of its links; give a corpus with bridging")
