@@ -36,6 +36,7 @@ FORMATS = {
     "mmax": Format("mmax", (".mmax",), writable=False),
     "conll2012": Format("conll2012", (".conll", ".v4_gold_conll", ".gold_conll"), writable=False),
     "wikiextractor": Format("wikiextractor", writable=False),
+    "inline": Format("inline", (".inline",), writable=False),
     "csv": Format("csv_links", (".csv",), readable=False),
     "gloss": Format("gloss", readable=False),
     "listing": Format("listing", readable=False),
