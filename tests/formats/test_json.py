@@ -67,6 +67,11 @@ def test_arrays_and_indented_documents_open(indent):
     assert read(json.dumps([record, record], indent=indent)) == [house(), house()]
 
 
+def test_whole_numbers_may_have_a_point():
+    [document] = read('{"format": 1.0, "text": "A car", "tokens": [[0.0, 1.0], [2.0, 5.0]]}')
+    assert document.words == ("A", "car")
+
+
 def test_an_error_in_an_array_names_its_line():
     with pytest.raises(InputError, match=r"notes.jsonl:3: text must be a string, not a whole"):
         read('[\n{"text": "a"},\n{"text": 5}\n]')

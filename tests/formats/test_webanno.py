@@ -104,3 +104,17 @@ def test_unusable_relations_are_counted(old, new, message):
 def test_a_malformed_file_is_refused_at_its_line(old, new, message):
     with pytest.raises(InputError, match=message):
         read(GUM.replace(old, new))
+
+
+def test_row_numbers_and_not_blank_lines_part_sentences():
+    assert read(GUM.replace("\n\n", "\n").replace("\n1-2", "\n \n1-2")) == read(GUM)
+
+
+def test_tokens_that_are_not_in_their_text_line_are_reported():
+    with pytest.warns(SpanbridgeWarning, match=":6: .*#Text lines that do not hold"):
+        assert read(GUM.replace("#Text=A boat", "#Text=A ship"))[0].words[1] == "boat"
+
+
+def test_two_documents_in_one_file_are_refused():
+    with pytest.raises(InputError, match=":14: a second document begins"):
+        read(GUM + GUM)

@@ -26,14 +26,14 @@ from spanbridge.formats.tokens import token_parts, tokenised
 _NO_SPEAKER = "-"
 _WORD_LISTS = re.compile(r'(?<!\\)"sentences"\s*:\s*\[\s*\[\s*"')
 _OWN_KEYS = re.compile(r'(?<!\\)"(?:doc_key|clusters|bridging_pairs)"\s*:')
+_VERSIONED = re.compile(r'[\s\[]*\{\s*"format"\s*:')
 _TEXT_KEY = re.compile(r'(?<!\\)"text"\s*:')
 
 
 def looks_like(text: str) -> bool:
-    return bool(
-        OBJECT_START.match(text)
-        and (_WORD_LISTS.search(text) or (_OWN_KEYS.search(text) and not _TEXT_KEY.search(text)))
-    )
+    if not OBJECT_START.match(text) or _VERSIONED.match(text):
+        return False
+    return bool(_WORD_LISTS.search(text) or (_OWN_KEYS.search(text) and not _TEXT_KEY.search(text)))
 
 
 def read(text: str, source: str) -> Iterator[Document]:

@@ -14,7 +14,7 @@ from pathlib import Path
 from spanbridge.errors import OutputError
 from spanbridge.files import atomic_file
 from spanbridge.formats.registry import suffix_of
-from spanbridge.formats.sources import STDIN, Paths, brat_text, list_inputs
+from spanbridge.formats.sources import STDIN, Paths, as_paths, brat_text, list_inputs
 
 _UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|\ud800-\udfff]')
 _LONGEST_STEM_BYTES = 200
@@ -24,7 +24,9 @@ class Inputs:
     """The files being read, known by inode, so that no link or other spelling hides one."""
 
     def __init__(self, paths: Paths) -> None:
-        files = list_inputs(paths)
+        paths = as_paths(paths)
+        # Listing as text also finds the side files, such as an MMAX2 project's words.
+        files = [*list_inputs(paths), *list_inputs(paths, "text")]
         files += [brat_text(file) for file in files if suffix_of(file) == ".ann"]
         self._inodes = set()
         for file in files:

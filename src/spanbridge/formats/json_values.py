@@ -23,7 +23,7 @@ _NOT_SPACE = re.compile(r"\S")
 _KINDS = {
     str: "a string",
     int: "a whole number",
-    float: "a number",
+    float: "a decimal number",
     bool: "true or false",
     list: "a list",
     dict: "an object",
@@ -132,7 +132,7 @@ def _spread_records(text: str, source: str, first_line: int) -> Iterator[tuple[i
 
 def _parse(text: str, start: int, source: str, first_line: int) -> tuple[Any, int]:
     try:
-        return json.JSONDecoder().raw_decode(text, start)
+        return json.JSONDecoder(parse_float=_number).raw_decode(text, start)
     except json.JSONDecodeError as error:
         reason = f"{error.msg.removesuffix(' at')}, column {error.colno}"
         raise _invalid(source, first_line + error.lineno - 1, reason) from None
@@ -140,6 +140,12 @@ def _parse(text: str, start: int, source: str, first_line: int) -> tuple[Any, in
         raise _invalid(source, first_line, "a number has too many digits") from None
     except RecursionError:
         raise _too_deep(source, first_line) from None
+
+
+def _number(written: str) -> float:
+    """Data frames write 12 as 12.0."""
+    value = float(written)
+    return int(value) if value.is_integer() else value
 
 
 def _invalid(source: str, line: int, reason: str) -> InputError:

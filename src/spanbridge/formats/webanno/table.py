@@ -81,19 +81,22 @@ def _parse(text: str, builder: DocumentBuilder) -> tuple[list[Layer], list[_Sent
             if width and (len(cells) < width or not cells[0]):
                 message = f"the header promises {width} annotation columns; add the missing ones"
                 raise builder.error(number, message)
+            earlier = sentences[-1].rows
+            if earlier and earlier[-1].id.partition("-")[0] != row[1].partition("-")[0]:
+                sentences.append(_Sentence())
             sentences[-1].rows.append(
                 Row(row[1], not row[2], int(row[3]), int(row[4]), row[5], cells, number)
             )
-        elif line.startswith("#") or not line.strip():
-            if sentences[-1].rows and (line.startswith("#Text=") or not line.strip()):
-                sentences.append(_Sentence())
+        elif line.startswith(("#", "\ufeff#")) or not line.strip():
             if line.startswith("#Text="):
+                if sentences[-1].rows:
+                    sentences.append(_Sentence())
                 # A spreadsheet pads each line with tabs; the text's own are escaped.
                 sentences[-1].text_lines.append(line.removeprefix("#Text=").rstrip("\t"))
-            elif line.startswith("#FORMAT=") and len(sentences) > 1:
+            elif line.lstrip("\ufeff").startswith("#FORMAT=") and sentences[0].rows:
                 raise builder.error(number, "a second document begins; give each its own file")
             elif layer := _LAYER.fullmatch(line.rstrip()):
-                if len(sentences) > 1 or sentences[0].rows:
+                if sentences[0].rows:
                     raise builder.error(number, "a layer comes after tokens; move it to the top")
                 features = tuple(filter(None, layer[3].split("|")))
                 layers.append(Layer(layer[1], layer[2], features, width))
@@ -112,6 +115,8 @@ def _place(sentence: _Sentence, tokens: list[Row], gap: str, builder: DocumentBu
         literal = [token.form for token in tokens]
         if gaps := _gaps(written, literal, tokens):
             words = literal
+    if gaps is None and written:
+        builder.drop("#Text lines that do not hold their tokens", tokens[0].line)
     gaps = gaps or [" "] * len(words)
     first = builder.add_sentence(words, gaps=[gap, *gaps[1:]], line=tokens[0].line)
     placed = iter(zip(tokens, words, builder.tokens[first:], strict=True))
