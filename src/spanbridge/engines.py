@@ -194,7 +194,9 @@ def _on_ray(
             dataset.context.execution_options.preserve_order = True
             # Two retries outlive a lost node, but not an item that kills every worker.
             pool = ray.data.TaskPoolStrategy(size=workers)
-            dataset = dataset.map(task, compute=pool, max_retries=2)
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")
+                dataset = dataset.map(task, compute=pool, max_retries=2)
             try:
                 for batch in dataset.iter_batches(batch_size=None, batch_format="pyarrow"):
                     yield from batch["outcome"].to_pylist()

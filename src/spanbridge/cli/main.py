@@ -25,6 +25,7 @@ COMMANDS = (
     "train",
     "crossval",
     "mine",
+    "tables",
     "label",
     "pretrain",
     "lexicon",
