@@ -137,7 +137,9 @@ class Associations:
     @cached_property
     def _codes(self) -> NDArray[np.int64]:
         starts = np.arange(len(self.keys), dtype=np.int64) * len(self.keys)
-        return np.repeat(starts, self.row_lengths.astype(np.intp)) + self.antecedents.astype(int)
+        codes = np.repeat(starts, self.row_lengths.astype(np.intp))
+        codes += self.antecedents.astype(np.int64)
+        return codes
 
     @cached_property
     def _lengths(self) -> NDArray[np.float32]:

@@ -39,7 +39,8 @@ class Judge:
 
     @classmethod
     def of(cls, documents: Iterable[Document], source: str = "the gold corpus") -> Judge:
-        rows, answers = [], set()
+        rows: list[dict[str, object]] = []
+        answers = set()
         gold = unparsed = 0
         for document in documents:
             if document.syntax is None:
