@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 Span = tuple[int, int]
@@ -144,6 +145,11 @@ class Document:
             spans=tuple(spans) if mentions else None,
             syntax=self.syntax if syntax else None,
         )
+
+    def _repr_html_(self) -> str:
+        """Jupyter's hook. The viewer is a layer above this module, so it is found by name."""
+        html: str = import_module("spanbridge.view").notebook_html(self)
+        return html
 
 
 def token_ranges(tokens: Sequence[Span], spans: Iterable[Span]) -> list[Span]:

@@ -17,23 +17,32 @@ def _sibling(path: Path, ending: str) -> Path:
 
 
 @contextmanager
+def _blaming(path: Path, written: Path) -> Iterator[None]:
+    """Make a failed write name the file that the user asked for."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename is None or os.fspath(error.filename) == str(written):
+            error.filename = str(path)
+        raise
+
+
+@contextmanager
 def atomic_file(path: Path) -> Iterator[Path]:
     """Yield a temporary path that replaces `path` if the block ends well."""
     if path.is_dir():
         raise OutputError(f"{path}: is a folder; give a file name")
     if path.exists() and not path.is_file():
-        yield path  # a device or a pipe must not be replaced
+        with _blaming(path, path):
+            yield path  # a device or a pipe must not be replaced
         return
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = _sibling(target, "partial")
     try:
-        yield partial
-        partial.replace(target)
-    except OSError as error:
-        if error.filename is None or os.fspath(error.filename) == str(partial):
-            error.filename = str(path)
-        raise
+        with _blaming(path, partial):
+            yield partial
+            partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
 

@@ -1,0 +1,142 @@
+"""Turns a reading into a document with coreference and links, by any of the five resolvers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from spanbridge.document import MODEL, Alternative, Document, Link
+from spanbridge.encoding.candidates import NONE
+from spanbridge.hybrid import RuleLink, boost_entities, boost_pairs, sieve
+from spanbridge.runtime.manifest import Decision, ResolverName
+from spanbridge.runtime.model import Model
+from spanbridge.runtime.pair_scores import Mapper, score_pairs
+from spanbridge.runtime.ranking import Ranking, anaphor_logits, probabilities, rank_entities
+from spanbridge.runtime.reading import Reading
+
+if TYPE_CHECKING:
+    from spanbridge.rules import RuleSet
+
+# Mentions with lower log-odds of bridging are not ranked, unless the threshold is below LOW.
+UNLIKELY = -4.0
+LOW = 0.02
+UNMEASURED_PRECISION = 0.5
+LEAST_ALTERNATIVE = 0.005
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user asked for. A `threshold` of None is the model's own."""
+
+    resolver: ResolverName
+    threshold: float | None = None
+    ruleset: RuleSet | None = None
+    alternatives: int = 3
+
+
+class Linker:
+    """One document's scores, computed once, from which each resolver's links can be read."""
+
+    def __init__(
+        self, model: Model, reading: Reading, ruleset: RuleSet | None, mapper: Mapper = map
+    ) -> None:
+        self.model, self.reading, self.ruleset, self.mapper = model, reading, ruleset, mapper
+        self.pairs = score_pairs(model, reading, mapper)
+        self.document = reading.document(model.manifest.labels.entity_types, self.pairs.entities)
+
+    @cached_property
+    def rule_links(self) -> list[RuleLink]:
+        if self.ruleset is None:
+            return []
+        hybrid = self.model.manifest.hybrid
+        measured = hybrid.precisions | hybrid.rules
+        entities = self.pairs.entities
+        return [
+            RuleLink(p.anaphor, p.antecedent, p.rule, measured.get(p.rule, UNMEASURED_PRECISION))
+            for p in self.ruleset.propose(self.document)
+            if entities[p.anaphor] != entities[p.antecedent]
+        ]
+
+    def ranking(self, *, with_rules: bool, prune: bool = True) -> Ranking:
+        """The network's ranking, before any rule score that is added only at prediction."""
+        manifest, pairs = self.model.manifest, self.pairs
+        if with_rules and manifest.hybrid.training_alpha:
+            pairs = boost_pairs(pairs, self.rule_links, manifest.hybrid.training_alpha)
+        logits = anaphor_logits(manifest.network, self.reading, pairs)
+        rows = np.flatnonzero(logits > (UNLIKELY if prune else -np.inf))
+        logits, scores = logits[rows], pairs.bridging[rows]
+        if manifest.ranker and len(rows):
+            from spanbridge.runtime.reranking import rerank
+
+            logits, scores = rerank(self.model, self.reading, pairs, rows, logits, self.mapper)
+        return rank_entities(pairs, rows, logits, scores)
+
+    def links(self, choices: Choices) -> Sequence[Link]:
+        manifest, threshold = self.model.manifest, choices.threshold
+        if choices.resolver == "pairs":
+            return [link for link in self._pair_links() if link.score >= (threshold or 0)]
+        by_rules = [
+            self._link(link.anaphor, link.antecedent, link.precision, f"rule:{link.rule}")
+            for link in (self.rule_links if choices.resolver in ("rules", "sieve") else ())
+            if link.precision >= (threshold or 0)
+        ]
+        if choices.resolver == "rules":
+            return by_rules
+        hybrid = choices.resolver == "hybrid"
+        decision = manifest.hybrid.decision if hybrid else manifest.decision
+        decision = decision if threshold is None else replace(decision, threshold=threshold)
+        ranking = self.ranking(with_rules=hybrid, prune=decision.threshold >= LOW)
+        reasons = self.rule_links if hybrid else []
+        ranking = boost_entities(ranking, self.pairs.entities, reasons, manifest.hybrid.alpha)
+        return sieve(by_rules, self.decide(ranking, decision, choices.alternatives, reasons))
+
+    def decide(
+        self,
+        ranking: Ranking,
+        decision: Decision,
+        alternatives: int = 0,
+        reasons: Sequence[RuleLink] = (),
+    ) -> list[Link]:
+        """Link each row whose best entity reaches the threshold. A rule that agrees is named."""
+        scores = probabilities(ranking.evidence(self.reading.values["logit"]), decision).round(4)
+        mentions = self.document.mentions
+        sources = {(r.anaphor, mentions[r.antecedent].entity): f"rule:{r.rule}" for r in reasons}
+        links = []
+        for place in np.flatnonzero(scores[:, 0] >= decision.threshold).tolist():
+            anaphor = int(ranking.rows[place])
+            (best, score), *others = zip(
+                ranking.antecedents[place].tolist(), scores[place].tolist(), strict=True
+            )
+            runners_up = tuple(
+                Alternative(mentions[other], min(chance, score))
+                for other, chance in sorted(others, key=lambda other: -other[1])[:alternatives]
+                if other != NONE and chance >= LEAST_ALTERNATIVE
+            )
+            source = sources.get((anaphor, mentions[best].entity), MODEL)
+            links.append(replace(self._link(anaphor, best, score, source), alternatives=runners_up))
+        return links
+
+    def _link(self, anaphor: int, antecedent: int, score: float, source: str) -> Link:
+        values, names = self.reading.values, self.model.manifest.labels.subtypes
+        logits = values["anaphor_subtypes"][anaphor] + values["antecedent_subtypes"][antecedent]
+        order = np.argsort(-logits)[: max(1, int((logits > 0).sum()))]
+        types = tuple(names[number] for number in order) if names else ()
+        mentions = self.document.mentions
+        return Link(mentions[anaphor], mentions[antecedent], round(score, 4), types, source)
+
+    def _pair_links(self) -> Sequence[Link]:
+        from spanbridge.lexicon.associations import load_associations
+        from spanbridge.pairs.resolver import pair_links
+
+        return pair_links(self.document, load_associations())
+
+
+def link_document(model: Model, reading: Reading, choices: Choices, mapper: Mapper) -> Document:
+    if not len(reading.spans):
+        return reading.document(())
+    linker = Linker(model, reading, choices.ruleset, mapper)
+    return replace(linker.document, links=tuple(linker.links(choices)))

@@ -1,0 +1,1 @@
+"""Training, tuning, export and cross-validation. Needs the `train` extra."""

@@ -1,0 +1,178 @@
+"""One training run, from a configuration to a model folder."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+
+from spanbridge.document import Document
+from spanbridge.errors import ConfigError, OutputError
+from spanbridge.network.encoder import Encoder
+from spanbridge.network.export import export_encoder
+from spanbridge.network.resolver import Network, as_graph
+from spanbridge.progress import note, track
+from spanbridge.runtime.graphs import Graph, open_graph
+from spanbridge.runtime.manifest import Hybrid, Manifest
+from spanbridge.runtime.model import Model
+from spanbridge.settings import data_path
+from spanbridge.training import tuning
+from spanbridge.training.checkpoint import save_weights
+from spanbridge.training.config import TrainingConfig
+from spanbridge.training.corpus import Corpus, load_corpus, require_links
+from spanbridge.training.examples import Example, build_example
+from spanbridge.training.loop import Job, Trainer
+from spanbridge.training.objective import Objective
+from spanbridge.training.packaging import export_heads, write_model
+from spanbridge.training.rule_scores import add_rule_scores
+from spanbridge.training.starting_point import (
+    WEIGHTS,
+    StartingPoint,
+    load_weights,
+    starting_point,
+)
+from spanbridge.training.state_cache import cached_encoder
+
+CHECKPOINT = WEIGHTS.with_name("checkpoint.safetensors")
+STANDARDISING_WINDOWS = 24
+
+
+def train(config: TrainingConfig, corpus: Corpus | None = None) -> Model | None:
+    """Train, or resume, and write the model to `config.output`. Only the main process returns it."""
+    accelerator = _accelerator()
+    folder = data_path(config.output)
+    _check_output(folder)
+    if corpus is None and not config.data.dev:
+        raise ConfigError("the key 'data.dev' is missing; the threshold is chosen on those documents")
+    corpus = corpus or load_corpus(config.data)
+    require_links(corpus.dev, ", ".join(config.data.dev) or "the dev documents")
+    start = starting_point(config)
+    if start.folder and start.folder.resolve() == folder.resolve():
+        raise ConfigError("'output' must differ from 'start_from', which would be overwritten")
+    manifest = Manifest(
+        encoder=start.manifest.encoder,
+        network=start.manifest.network,
+        labels=corpus.labels(start.manifest.labels),
+        scheme=config.data.scheme or start.manifest.scheme,
+    )
+    frozen = cached_encoder(start.encoder) if isinstance(start.encoder, bytes) else None
+    model = Model(manifest, start.pieces, {"encoder": frozen} if frozen else {})
+    examples = [build_example(document, model) for document in corpus.train]
+    examples += [build_example(document, model, config.loss.extra) for document in corpus.extra]
+    if config.hybrid.training_alpha:
+        hybrid = add_rule_scores(config, corpus.train, examples)
+        model = replace(model, manifest=replace(manifest, hybrid=hybrid))
+    if frozen:
+        with accelerator.local_main_process_first():
+            _fill_cache(frozen, examples)
+    network = _network(config, start, model, examples).to(accelerator.device)
+
+    def epoch_examples(epoch: int) -> list[Example]:
+        share = corpus.distilled[epoch :: config.optimiser.epochs]
+        return examples + [build_example(document, model) for document in share]
+
+    def evaluate(current: Network) -> dict[str, float]:
+        running = replace(model, graphs={**model.graphs, **current.graphs()})
+        return tuning.dev_scores(running, corpus.dev, config.data.mentions)
+
+    objective = Objective(network, manifest.network, config.loss)
+    identity = _identity(config, corpus)
+    job = Job(config, objective, frozen, epoch_examples, evaluate, folder / CHECKPOINT, identity)
+    progress = Trainer(job, accelerator).run()
+    if not accelerator.is_main_process:
+        return None
+    save_weights(folder / WEIGHTS, network.state_dict())
+    record = {
+        "config": asdict(config),
+        "data": corpus.counts(),
+        "best_epoch": progress.best_epoch,
+        "epochs": progress.history,
+    }
+    model = replace(model, manifest=replace(model.manifest, training=record))
+    return _finish(config, corpus, start, model, network)
+
+
+def _finish(
+    config: TrainingConfig, corpus: Corpus, start: StartingPoint, model: Model, network: Network
+) -> Model:
+    """Export, then fit everything else to the exported graphs, which are what users will run."""
+    manifest, mentions = model.manifest, config.data.mentions
+    files = export_heads(network, manifest)
+    graphs = {name: open_graph(graph, name) for name, graph in files.items()}
+    if isinstance(start.encoder, bytes):
+        files["encoder"] = start.encoder
+    else:
+        files["encoder"] = export_encoder(start.encoder, manifest.encoder)
+    model = replace(model, graphs=graphs | {"encoder": cached_encoder(files["encoder"])})
+    if config.hybrid.ruleset != "none" and manifest.labels.relations and not manifest.hybrid.rules:
+        hybrid = _measure_rules(config, model, corpus.train)
+        model = replace(model, manifest=replace(model.manifest, hybrid=hybrid))
+    manifest = tuning.tune(model, corpus.dev, mentions, config.hybrid.alphas)
+    write_model(data_path(config.output), manifest, start.pieces.serialised, files)
+    for name, scores in manifest.training["dev"].items():
+        shown = ", ".join(f"{kind} {value:.1f}" for kind, value in scores.items())
+        note(f"exported, {name}: dev {shown}")
+    return replace(model, manifest=manifest)
+
+
+def _measure_rules(config: TrainingConfig, model: Model, train: Sequence[Document]) -> Hybrid:
+    found = tuning.linkers(model, train, config.data.mentions)
+    parsed = [tuning.unlinked([gold], [linker])[0] for gold, linker in zip(train, found, strict=True)]
+    return tuning.measure_rules(config.hybrid.ruleset, train, parsed)
+
+
+def _accelerator() -> Accelerator:
+    bfloat = torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
+    return Accelerator(mixed_precision="bf16" if bfloat else "no")
+
+
+def _check_output(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise OutputError(f"{folder}: is a file; set 'output' to a folder")
+    ours = (folder / CHECKPOINT).exists() or not folder.exists()
+    if not ours and any(path.name != CHECKPOINT.parent.name for path in folder.iterdir()):
+        raise OutputError(f"{folder}: holds files but no checkpoint; set 'output' to a new folder")
+
+
+def _fill_cache(encoder: Graph, examples: Sequence[Example]) -> None:
+    windows = [window for example in examples for window in example.prepared.windows]
+    pool = ThreadPoolExecutor(torch.get_num_threads())
+    try:
+        jobs = pool.map(lambda window: len(encoder(pieces=window.pieces)), windows)
+        for _ in track(jobs, "caching states", len(windows)):
+            pass
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _network(
+    config: TrainingConfig, start: StartingPoint, model: Model, examples: Sequence[Example]
+) -> Network:
+    torch.manual_seed(config.seed)
+    network = Network(model.manifest, start.encoder if isinstance(start.encoder, Encoder) else None)
+    if start.weights:
+        load_weights(network, start.weights)
+        return network
+    encode = as_graph(network.encoder.eval()) if network.encoder else model.graphs["encoder"]
+    windows = [window for example in examples for window in example.prepared.windows]
+    sample = windows[:: max(1, len(windows) // STANDARDISING_WINDOWS)]
+    states = [torch.from_numpy(encode(pieces=window.pieces)["states"][:, 1:-1]) for window in sample]
+    network.words.standardise_for(torch.cat(states, dim=1))
+    return network
+
+
+def _identity(config: TrainingConfig, corpus: Corpus) -> dict[str, Any]:
+    """What a checkpoint must share with a run to be resumed by it. Later steps may differ."""
+    tables = asdict(config)
+    identity = {"seed": config.seed, "start_from": config.start_from, "data": corpus.fingerprint()}
+    for section in ("encoder", "network", "loss", "optimiser"):
+        identity |= {f"{section}.{key}": value for key, value in (tables[section] or {}).items()}
+    identity["hybrid.training_alpha"] = config.hybrid.training_alpha
+    if config.hybrid.training_alpha:
+        identity |= {"hybrid.ruleset": config.hybrid.ruleset, "hybrid.parser": config.hybrid.parser}
+    return identity

@@ -1,0 +1,109 @@
+"""What is fitted after the network: rule precisions on train; α, calibration and defaults on dev."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import torch
+
+from spanbridge.document import Document
+from spanbridge.hybrid import boost_entities
+from spanbridge.linking import Choices, Linker
+from spanbridge.pipeline import readings
+from spanbridge.progress import track
+from spanbridge.rules import RuleSet
+from spanbridge.rules.ruleset import BUILT_IN
+from spanbridge.rules.selection import RuleCounts, measure, select
+from spanbridge.runtime.manifest import Hybrid, Manifest, ResolverName
+from spanbridge.runtime.model import Model
+from spanbridge.scoring import score
+from spanbridge.training.calibration import fit_decision, judge
+from spanbridge.training.corpus import as_input
+
+
+def linkers(model: Model, documents: Sequence[Document], mentions: str) -> Iterator[Linker | None]:
+    """None stands for a document in which no mention is found."""
+    names = list(model.manifest.hybrid.rules)
+    ruleset = RuleSet.of(names) if names and model.manifest.labels.relations else None
+    passages = (as_input(document, mentions) for document in documents)
+    found = readings(model, passages, torch.get_num_threads())
+    for reading, _ in track(found, "resolving", len(documents)):
+        yield Linker(model, reading, ruleset) if len(reading.spans) else None
+
+
+def dev_scores(model: Model, dev: Sequence[Document], mentions: str) -> dict[str, float]:
+    """The network's scores at the threshold that suits `dev` best."""
+    found = list(linkers(model, dev, mentions))
+    with_rules = model.manifest.hybrid.training_alpha > 0
+    rankings = [linker and linker.ranking(with_rules=with_rules, prune=False) for linker in found]
+    outcomes = judge(dev, found, rankings)
+    report = score(dev, unlinked(dev, found))
+    scores = outcomes.at(fit_decision(outcomes))
+    scores["antecedents"] = 100 * outcomes.resolved.sum() / max(1, outcomes.recognised.sum())
+    scores |= {"mentions": report.mentions.f1, "coreference": report.conll_f1}
+    if report.syntax and model.manifest.labels.relations:
+        scores |= {"upos": report.syntax.upos, "uas": report.syntax.uas}
+    return {name: round(float(value), 2) for name, value in scores.items()}
+
+
+def unlinked(gold: Sequence[Document], found: Sequence[Linker | None]) -> list[Document]:
+    return [
+        linker.document if linker else Document(document.id, document.text)
+        for document, linker in zip(gold, found, strict=True)
+    ]
+
+
+def measure_rules(ruleset: str, train: Sequence[Document], parsed: Sequence[Document]) -> Hybrid:
+    """`parsed` is what the rules would see of the training documents."""
+    pairs = list(zip(train, parsed, strict=True))
+    chosen = select(pairs) if ruleset == "selected" else RuleSet.named(ruleset)
+    alone = {rule.name: measure(RuleSet.of([rule.name]), pairs)[rule.name] for rule in BUILT_IN}
+    return Hybrid(rules=_precisions(measure(chosen, pairs)), precisions=_precisions(alone))
+
+
+def tune(model: Model, dev: Sequence[Document], mentions: str, alphas: Sequence[float]) -> Manifest:
+    """The manifest with its calibration, thresholds, α, default resolver and dev scores."""
+    manifest, found = model.manifest, list(linkers(model, dev, mentions))
+    rankings = [linker and linker.ranking(with_rules=False) for linker in found]
+    manifest = replace(manifest, decision=fit_decision(judge(dev, found, rankings)))
+    names: list[ResolverName] = ["neural"]
+    if manifest.hybrid.rules and manifest.labels.relations:
+        names = ["hybrid", "neural", "sieve", "rules"]
+        if manifest.hybrid.training_alpha:
+            rankings = [linker and linker.ranking(with_rules=True) for linker in found]
+        options = []
+        for alpha in alphas:
+            boosted = [
+                boost_entities(ranking, linker.pairs.entities, linker.rule_links, alpha)
+                if linker and ranking
+                else None
+                for linker, ranking in zip(found, rankings, strict=True)
+            ]
+            outcomes = judge(dev, found, boosted)
+            decision = fit_decision(outcomes)
+            options.append((outcomes.at(decision)["resolution"], alpha, decision))
+        _, alpha, decision = max(options, key=lambda option: option[0])
+        manifest = replace(manifest, hybrid=replace(manifest.hybrid, alpha=alpha, decision=decision))
+    scores = {name: _scores(replace(model, manifest=manifest), dev, found, name) for name in names}
+    best = max(names, key=lambda name: scores[name]["resolution"])
+    return replace(manifest, resolver=best, training=manifest.training | {"dev": scores})
+
+
+def _scores(
+    model: Model, dev: Sequence[Document], found: Sequence[Linker | None], name: ResolverName
+) -> dict[str, float]:
+    predicted = unlinked(dev, found)
+    for place, linker in enumerate(found):
+        if linker:
+            linker.model = model
+            predicted[place] = replace(linker.document, links=tuple(linker.links(Choices(name))))
+    report = score(dev, predicted)
+    return {
+        "recognition": round(report.recognition.f1, 2),
+        "resolution": round(report.resolution.f1, 2),
+    }
+
+
+def _precisions(counts: dict[str, RuleCounts]) -> dict[str, float]:
+    return {name: round(found.precision, 4) for name, found in counts.items()}
