@@ -42,6 +42,14 @@ def test_mine_and_label_write_the_same_files(cli, tmp_path):
     assert contents(tmp_path / "labels-ray") == contents(tmp_path / "labels-local")
 
 
+def test_resolve_gives_the_same_output(cli, tiny_model, tiny_config, monkeypatch):
+    monkeypatch.setattr("spanbridge.cli.resolve.BATCH_CHARACTERS", 200)
+    command = ["resolve", tiny_config.with_name("stories.jsonl"), "--model", tiny_model]
+    local = cli(*command, "--to", "json")
+    assert local.out.count('"anaphor"') == 20
+    assert cli(*command, "--to", "json", "--engine", "ray", "--workers", 2) == local
+
+
 def test_results_warnings_and_errors_come_in_order_across_windows(monkeypatch):
     monkeypatch.setattr(engines, "_RAY_AHEAD", 3)
     items = [0.5, 0.0, *["who"] * 8, "warn", "fail"]

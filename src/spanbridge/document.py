@@ -57,7 +57,7 @@ class Link:
 
 @dataclass(frozen=True, slots=True)
 class Syntax:
-    """Universal Dependencies, one entry a token. `heads` index the document's tokens, or are ROOT."""
+    """Universal Dependencies, one entry a token. A head is a token of the document, or ROOT."""
 
     upos: tuple[str, ...]
     xpos: tuple[str, ...]

@@ -12,7 +12,7 @@ import numpy as np
 from spanbridge.document import MODEL, Alternative, Document, Link
 from spanbridge.encoding.candidates import NONE
 from spanbridge.hybrid import RuleLink, boost_entities, boost_pairs, sieve
-from spanbridge.runtime.manifest import Decision, ResolverName
+from spanbridge.runtime.manifest import Decision, Hybrid, ResolverName
 from spanbridge.runtime.model import Model
 from spanbridge.runtime.pair_scores import Mapper, score_pairs
 from spanbridge.runtime.ranking import Ranking, anaphor_logits, probabilities, rank_entities
@@ -38,13 +38,22 @@ class Choices:
     alternatives: int = 3
 
 
+def own_rules(hybrid: Hybrid) -> RuleSet:
+    """The rules that a model was tuned with; for one that has none, the package's default set."""
+    from spanbridge.rules import RuleSet
+
+    if hybrid.published or not hybrid.rules:
+        return RuleSet.named(hybrid.published or "default")
+    return RuleSet.of(hybrid.rules)
+
+
 class Linker:
     """One document's scores, computed once, from which each resolver's links can be read."""
 
     def __init__(
         self, model: Model, reading: Reading, ruleset: RuleSet | None, mapper: Mapper = map
     ) -> None:
-        self.model, self.reading, self.ruleset, self.mapper = model, reading, ruleset, mapper
+        self.model, self.reading, self.ruleset = model, reading, ruleset
         self.pairs = score_pairs(model, reading, mapper)
         self.document = reading.document(model.manifest.labels.entity_types, self.pairs.entities)
 
@@ -68,12 +77,7 @@ class Linker:
             pairs = boost_pairs(pairs, self.rule_links, manifest.hybrid.training_alpha)
         logits = anaphor_logits(manifest.network, self.reading, pairs)
         rows = np.flatnonzero(logits > (UNLIKELY if prune else -np.inf))
-        logits, scores = logits[rows], pairs.bridging[rows]
-        if manifest.ranker and len(rows):
-            from spanbridge.runtime.reranking import rerank
-
-            logits, scores = rerank(self.model, self.reading, pairs, rows, logits, self.mapper)
-        return rank_entities(pairs, rows, logits, scores)
+        return rank_entities(pairs, rows, logits[rows], pairs.bridging[rows])
 
     def links(self, choices: Choices) -> Sequence[Link]:
         manifest, threshold = self.model.manifest, choices.threshold

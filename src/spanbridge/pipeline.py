@@ -13,7 +13,7 @@ from spanbridge.document import Document, Passage
 from spanbridge.encoding.arrays import Array
 from spanbridge.encoding.windows import Prepared
 from spanbridge.errors import ConfigError, ModelError
-from spanbridge.linking import Choices, link_document
+from spanbridge.linking import Choices, link_document, own_rules
 from spanbridge.runtime.manifest import Manifest, ResolverName
 from spanbridge.runtime.model import Model, open_model
 from spanbridge.runtime.pair_scores import Mapper
@@ -56,7 +56,7 @@ def load(
 
 
 class Resolver:
-    """Call it on a text, or `pipe` many. Of a `Document` it sees only text, tokens and sentences."""
+    """Call it on a text, or `pipe` many. Of a `Document` it sees text, tokens and sentences."""
 
     def __init__(
         self,
@@ -75,6 +75,10 @@ class Resolver:
             raise ConfigError(f"the threshold is a probability; give 0 to 1, not {threshold}")
         if alternatives < 0 or (threads is not None and threads < 1):
             raise ConfigError("give 0 or more alternatives, and 1 or more threads")
+        if name == "hybrid" and not model.manifest.hybrid.rules:
+            raise ModelError(
+                "this model was trained without rules; use the resolver neural or sieve"
+            )
         rules = _rules(model.manifest, ruleset) if name in ("rules", "sieve", "hybrid") else None
         self._model = model
         self._choices = Choices(name, threshold, rules, alternatives)
@@ -106,14 +110,14 @@ class Resolver:
 
     def parse(self, item: Item) -> Document:
         """Only tokens, sentences, syntax and typed mentions; no coreference and no links."""
-        [(reading, _)] = readings(self._model, [_passage(item)], self._threads, ranker=False)
+        [(reading, _)] = readings(self._model, [_passage(item)], self._threads)
         return reading.document(self._model.manifest.labels.entity_types)
 
     def _require_syntax(self, reading: Reading) -> Reading:
         if reading.syntax is None and len(reading.spans) and self._choices.resolver != "neural":
             raise ModelError(
-                f"{reading.prepared.passage.id}: the resolver {self._choices.resolver} needs syntax, "
-                "and this model was trained without; use neural, or parsed input with --syntax input"
+                f"{reading.prepared.passage.id}: the resolver {self._choices.resolver} needs "
+                "syntax, which this model lacks; use neural, or parsed input with --syntax input"
             )
         return reading
 
@@ -125,20 +129,20 @@ def usable_cores() -> int:
 
 
 def readings(
-    model: Model, passages: Iterable[Passage], threads: int = 1, *, ranker: bool = True
+    model: Model, passages: Iterable[Passage], threads: int = 1
 ) -> Iterator[tuple[Reading, Mapper]]:
     """Each passage's reading, with the `map` that its remaining steps should use."""
     if threads == 1:
         for prepared in map(model.prepare, passages):
             encoded = (encode_window(model, prepared, window) for window in prepared.windows)
-            yield read(model, prepared, encoded, ranker=ranker), map
+            yield read(model, prepared, encoded), map
         return
     pool, ahead = ThreadPoolExecutor(threads), threads * WINDOWS_AHEAD_PER_THREAD
     try:
         stream = _read_ahead(_submitted(model, passages, pool), ahead)
         for prepared in stream:
             futures: Iterator[Future[dict[str, Array]]] = islice(stream, len(prepared.windows))
-            reading = read(model, prepared, (job.result() for job in futures), ranker=ranker)
+            reading = read(model, prepared, (job.result() for job in futures))
             # After a long document the queue of windows would run dry, so the pool helps out.
             mapper: Callable[..., Any] = pool.map if len(prepared.windows) > 2 * ahead else map
             yield reading, mapper
@@ -185,6 +189,6 @@ def _passage(item: Item) -> Passage:
 def _rules(manifest: Manifest, ruleset: str | RuleSet | None) -> RuleSet:
     from spanbridge.rules import RuleSet
 
-    if ruleset in (None, "default") and manifest.hybrid.rules:
-        return RuleSet.of(list(manifest.hybrid.rules))
-    return ruleset if isinstance(ruleset, RuleSet) else RuleSet.named(ruleset or "default")
+    if ruleset is None or ruleset == "default":
+        return own_rules(manifest.hybrid)
+    return ruleset if isinstance(ruleset, RuleSet) else RuleSet.named(ruleset)

@@ -38,6 +38,7 @@ batch = 6
 micro_batch = 2
 warmup_steps = 2
 learning_rate = 1e-3
+precision = "fp32"
 [output]
 folder = "unset"
 report_every = 4

@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from spanbridge.cli.mine import EngineName, Workers, reporting_bad_inputs
+from spanbridge.cli.mine import reporting_bad_inputs
+from spanbridge.cli.options import EngineName, Workers
 from spanbridge.cli.tables import ConceptNetFile, Relations, TrainCorpus, chosen_conceptnet
 
 

@@ -7,20 +7,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 import spanbridge
+from spanbridge.cli.options import EngineName, Workers
 from spanbridge.document import Document, Passage
 from spanbridge.errors import InputError, SpanbridgeError
 from spanbridge.formats.limits import MAX_CHARACTERS, Limits
 from spanbridge.progress import note
-
-Workers = Annotated[int, typer.Option(min=1, help="Processes that work at once.")]
-EngineName = Annotated[
-    Literal["local", "ray"], typer.Option(help="Local processes, or Ray Data (see RAY_ADDRESS).")
-]
 
 
 def mine(

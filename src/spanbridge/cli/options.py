@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -18,10 +18,12 @@ __all__ = [
     "MAX_CHARACTERS",
     "BadFiles",
     "Encoding",
+    "EngineName",
     "FromFormat",
     "MaxCharacters",
     "Output",
     "ToFormat",
+    "Workers",
 ]
 
 FromFormat = Annotated[
@@ -56,6 +58,10 @@ Encoding = Annotated[
 MaxCharacters = Annotated[
     int,
     typer.Option("--max-characters", metavar="N", min=1, help="Refuse a longer document."),
+]
+Workers = Annotated[int, typer.Option(min=1, help="Processes that work at once.")]
+EngineName = Annotated[
+    Literal["local", "ray"], typer.Option(help="Local processes, or Ray Data (see RAY_ADDRESS).")
 ]
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 import numpy as np
 
 from spanbridge.encoding.arrays import IMPOSSIBLE, Array, Flags, Floats, Ints, log_softmax
@@ -24,7 +26,7 @@ def decode_trees(scores: Floats, starts: Flags) -> Ints:
     """
     heads = np.empty(len(starts), dtype=np.int64)
     edges = [*np.flatnonzero(starts).tolist(), len(starts)]
-    for first, stop in zip(edges, edges[1:], strict=False):
+    for first, stop in pairwise(edges):
         heads[first:stop] = _tree(scores[first:stop, first:stop]) + first
     return heads
 

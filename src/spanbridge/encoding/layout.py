@@ -30,7 +30,9 @@ def has_paragraphs(text: str) -> bool:
 
 def layout_starts(text: str, tokens: Sequence[Span]) -> Flags:
     """[word]: after a blank line or a Markdown heading, or at a bullet or a `Name:` turn."""
-    places = [found.end() for rule in (_BLANK_LINE, _ITEM, _HEADING) for found in rule.finditer(text)]
+    places = [
+        found.end() for rule in (_BLANK_LINE, _ITEM, _HEADING) for found in rule.finditer(text)
+    ]
     starts = np.zeros(len(tokens) + 1, dtype=bool)
     starts[np.searchsorted([start for start, _ in tokens], places)] = True
     return starts[:-1]
@@ -53,7 +55,10 @@ def likely_starts(words: Sequence[str], tokens: Sequence[Span]) -> Flags:
         spaced = tokens[at][0] > tokens[at - 1][1]
         opens = words[at] not in _STOPS and words[at] not in (",", ";", ":", ")", "]")
         closes = words[at] in _CLOSERS and at + 1 < len(words) and tokens[at + 1][0] > tokens[at][1]
-        starts[at] = spaced and opens and not closes and not (
-            words[at][:1].islower() and words[at - 1] != "."
+        starts[at] = (
+            spaced
+            and opens
+            and not closes
+            and not (words[at][:1].islower() and words[at - 1] != ".")
         )
     return starts

@@ -47,6 +47,7 @@ WRITE_FORMATS = tuple(name for name, format in FORMATS.items() if format.writabl
 # The narrower of two alike formats comes first.
 _BY_CONTENT = (
     "webanno",
+    "inline",
     "wikiextractor",
     "coref-jsonlines",
     "json",

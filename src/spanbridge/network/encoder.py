@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
+from spanbridge.network.layers import Dropout
+
 
 class Encoded(NamedTuple):
     states: Tensor
@@ -19,6 +21,9 @@ class Encoder(nn.Module):
         super().__init__()
         self.transformer = transformer
         self.layers = tuple(layers)
+        for name, module in list(transformer.named_modules()):
+            if isinstance(module, nn.Dropout) and name.endswith("output.dropout"):
+                transformer.set_submodule(name, Dropout(module.p))
 
     def forward(self, pieces: Tensor) -> Encoded:
         """`pieces` is [1, piece]."""

@@ -14,6 +14,7 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from spanbridge.encoding.arrays import Array
+from spanbridge.network.adapters import adapter_weights
 from spanbridge.network.encoder import Encoder
 from spanbridge.runtime import bert_graph
 from spanbridge.runtime.manifest import EncoderSpec
@@ -54,11 +55,16 @@ def export_encoder(encoder: Encoder, spec: EncoderSpec) -> bytes:
     if bert_graph.supports(spec.config):
         weights = encoder.transformer.state_dict()
         model = bert_graph.build_encoder(
-            lambda name: weights[name].float().cpu().numpy(), spec.config, spec.layers
+            lambda name: weights[name].float().cpu().numpy(),
+            spec.config,
+            spec.layers,
+            adapter_weights(weights),
         )
         serialised: bytes = model.SerializeToString()
         return serialised
-    pieces = np.array([[spec.specials.opening, *[spec.specials.unknown] * 5, spec.specials.closing]])
+    pieces = np.array(
+        [[spec.specials.opening, *[spec.specials.unknown] * 5, spec.specials.closing]]
+    )
     return _quantised(_trace(encoder, {"pieces": pieces}, {"pieces": {1: "piece"}}, fold=True))
 
 

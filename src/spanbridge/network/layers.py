@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 import torch
 from torch import Tensor, nn
 
 REACH = 32
+MASK_POOL = 1 << 21
 
 
 class Dropout(nn.Module):
-    """`nn.Dropout`, with a uniform draw: on a CPU that is several times faster than Bernoulli's."""
+    """On a CPU, drawing a mask costs more than the layer that it is for. So a mask is a random
+    stretch of a long one that is drawn once."""
 
     def __init__(self, rate: float) -> None:
         super().__init__()
@@ -18,7 +22,17 @@ class Dropout(nn.Module):
     def forward(self, values: Tensor) -> Tensor:
         if not self.training or not self.rate:
             return values
-        return values * torch.rand_like(values).ge_(self.rate).div_(1 - self.rate)
+        size = values.numel()
+        if values.device.type != "cpu" or size > MASK_POOL // 2:
+            return nn.functional.dropout(values, self.rate)
+        start = int(torch.randint(MASK_POOL - size, ()))
+        return values * _mask_pool(self.rate, values.dtype)[start : start + size].view(values.shape)
+
+
+@cache
+def _mask_pool(rate: float, dtype: torch.dtype) -> Tensor:
+    draws = torch.rand(MASK_POOL, generator=torch.Generator().manual_seed(0))
+    return draws.ge_(rate).div_(1 - rate).to(dtype)
 
 
 def classifier(inputs: int, hidden: int, outputs: int) -> nn.Sequential:

@@ -19,7 +19,7 @@ class PairScores(NamedTuple):
 
 
 class PairStage(nn.Module):
-    """A layer over [anaphor; antecedent; product; features], as a sum that is never concatenated."""
+    """A layer over [anaphor; antecedent; product; features], computed as a sum of its parts."""
 
     def __init__(self, manifest: Manifest) -> None:
         super().__init__()

@@ -18,10 +18,6 @@ SPAN_PRIOR = -4.0
 class WordScores(NamedTuple):
     words: Tensor
     """[word, width]"""
-    mixed: Tensor
-    """[word, encoder width]: the standardised mix of the encoder's layers."""
-    lowest: Tensor
-    """[word, encoder width]: the lowest of them alone, which says most of the word itself."""
     starts: Tensor
     """[word]"""
     upos: Tensor
@@ -75,8 +71,6 @@ class WordStage(nn.Module):
         words = self.dropout(self.norm(words))
         return WordScores(
             words=words,
-            mixed=mixed,
-            lowest=(_by_word(states[0], edges) - self.mean[0]) / self.deviation[0],
             starts=self.start(words)[:, 0],
             upos=self.upos(words),
             xpos=self.xpos(words),
@@ -105,4 +99,6 @@ class RelationStage(nn.Module):
 
     def forward(self, words: Tensor, heads: Tensor) -> RelationScores:
         """`words` is [word, width] and `heads` [word]."""
-        return RelationScores(self.classify(torch.cat([words, words.index_select(0, heads)], dim=1)))
+        return RelationScores(
+            self.classify(torch.cat([words, words.index_select(0, heads)], dim=1))
+        )

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from spanbridge.errors import ConfigError
+from spanbridge.network.devices import has_bfloat16
 from spanbridge.pretraining.batches import collate
 from spanbridge.pretraining.config import PretrainConfig
 from spanbridge.pretraining.masking import MaskedSegment, mask_segment
@@ -40,10 +41,9 @@ class Measures:
 def choose_precision(setting: str, device: torch.device) -> torch.dtype:
     if setting != "auto":
         return PRECISIONS[setting]
-    if device.type != "cuda":
-        return torch.float32
-    native = torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.bfloat16 if native else torch.float16
+    if has_bfloat16(device):
+        return torch.bfloat16
+    return torch.float16 if device.type == "cuda" else torch.float32
 
 
 class Trainer:

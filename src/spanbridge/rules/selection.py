@@ -41,6 +41,12 @@ def measure(ruleset: RuleSet, pairs: Iterable[tuple[Document, Document]]) -> dic
     return {name: _count(found) for name, found in verdicts.items()}
 
 
+def measure_separately(pairs: Iterable[tuple[Document, Document]]) -> dict[str, RuleCounts]:
+    """Count what each built-in rule would do alone."""
+    firings, _ = _fire_separately(RuleSet(BUILT_IN), pairs)
+    return {name: _count(list(found.values())) for name, found in firings.items()}
+
+
 def select(
     pairs: Iterable[tuple[Document, Document]], candidates: RuleSet | None = None
 ) -> RuleSet:

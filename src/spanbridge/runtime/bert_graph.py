@@ -43,10 +43,26 @@ def plain_name(key: str) -> str:
 
 
 def build_encoder(
-    weight: Callable[[str], Array], config: Mapping[str, Any], layers: Sequence[int]
+    weight: Callable[[str], Array],
+    config: Mapping[str, Any],
+    layers: Sequence[int],
+    adapters: Mapping[str, Array],
 ) -> onnx.ModelProto:
-    """Graph from `pieces` [1, piece] to `states` [layer, piece, width]. Layer 0 is the embedding."""
-    graph = _Builder(weight, config)
+    """Graph from `pieces` [1, piece] to `states` [layer, piece, width]; layer 0 is the embedding.
+
+    Where `adapters` has `X.up` and `X.down`, their product is added to `X.weight`.
+    """
+
+    def adapted(name: str) -> Array:
+        module = name.removesuffix(".weight")
+        if f"{module}.up" not in adapters:
+            return weight(name)
+        # In double precision the product is the same on every processor.
+        up, down = (adapters[f"{module}.{part}"].astype(np.float64) for part in ("up", "down"))
+        merged: Array = (weight(name) + up @ down).astype(np.float32)
+        return merged
+
+    graph = _Builder(adapted, config)
     states = [graph.embed()]
     for number in range(max(layers)):
         states.append(graph.layer(states[-1], f"encoder.layer.{number}."))

@@ -10,7 +10,7 @@ from pathlib import Path
 from spanbridge.errors import ModelError
 from spanbridge.files import atomic_file
 from spanbridge.progress import note
-from spanbridge.runtime.manifest import MANIFEST, TOKENIZER, EncoderSpec, HubWeights
+from spanbridge.runtime.manifest import ADAPTERS, MANIFEST, TOKENIZER, EncoderSpec, HubWeights
 from spanbridge.settings import CACHE_VARIABLE, cache_folder
 
 WEIGHTS = "model.safetensors"
@@ -21,8 +21,9 @@ GRAPH_VERSION = 1
 def download_model(name: str) -> Path:
     from huggingface_hub import snapshot_download
 
+    wanted = [MANIFEST, TOKENIZER, ADAPTERS, "*.onnx"]
     try:
-        return Path(snapshot_download(name, allow_patterns=[MANIFEST, TOKENIZER, "*.onnx"]))
+        return Path(snapshot_download(name, allow_patterns=wanted))
     except Exception as error:  # the hub client raises its own errors and its HTTP library's
         raise ModelError(
             f"{name}: no such folder, and the Hugging Face hub did not give it "
@@ -30,11 +31,11 @@ def download_model(name: str) -> Path:
         ) from None
 
 
-def quantised_encoder(encoder: EncoderSpec) -> bytes:
+def quantised_encoder(encoder: EncoderSpec, adapters: bytes = b"") -> bytes:
     """The int8 graph of a hub encoder, from the cache; downloaded and built the first time."""
     assert encoder.hub is not None
-    recipe = json.dumps([GRAPH_VERSION, encoder.hub.sha256, encoder.layers])
-    folder = cache_folder() / "encoders" / hashlib.sha256(recipe.encode()).hexdigest()[:16]
+    recipe = json.dumps([GRAPH_VERSION, encoder.hub.sha256, encoder.layers]).encode() + adapters
+    folder = cache_folder() / "encoders" / hashlib.sha256(recipe).hexdigest()[:16]
     # A graph is named by its own checksum, so that a damaged one is noticed and built again.
     for path in folder.glob("*.onnx"):
         graph = path.read_bytes()
@@ -44,7 +45,7 @@ def quantised_encoder(encoder: EncoderSpec) -> bytes:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            graph = _quantise(_download(encoder.hub, Path(scratch)), encoder)
+            graph = _quantise(_download(encoder.hub, Path(scratch)), encoder, adapters)
         with atomic_file(folder / f"{hashlib.sha256(graph).hexdigest()}.onnx") as partial:
             partial.write_bytes(graph)
     except OSError as error:
@@ -85,15 +86,19 @@ def _download(source: HubWeights, scratch: Path) -> Path:
     return path
 
 
-def _quantise(path: Path, encoder: EncoderSpec) -> bytes:
+def _quantise(path: Path, encoder: EncoderSpec, adapters: bytes) -> bytes:
     from safetensors import safe_open
+    from safetensors.numpy import load
 
     from spanbridge.runtime import bert_graph
 
     with safe_open(path, "numpy") as file:
         names = {bert_graph.plain_name(key): key for key in file.keys()}  # noqa: SIM118
         graph = bert_graph.build_encoder(
-            lambda name: file.get_tensor(names[name]), encoder.config, encoder.layers
+            lambda name: file.get_tensor(names[name]),
+            encoder.config,
+            encoder.layers,
+            load(adapters) if adapters else {},
         )
     serialised: bytes = graph.SerializeToString()
     return serialised

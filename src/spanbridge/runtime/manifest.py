@@ -15,6 +15,7 @@ from spanbridge.settings import from_table, require
 FORMAT = 1
 MANIFEST = "manifest.json"
 TOKENIZER = "tokenizer.json"
+ADAPTERS = "adapters.safetensors"
 RESTORE = "copy the model again, reinstall spanbridge or train again"
 
 ResolverName = Literal["neural", "rules", "sieve", "hybrid", "pairs"]
@@ -92,6 +93,8 @@ class Decision:
 class Hybrid:
     rules: dict[str, float] = field(default_factory=dict)
     """The default rules in firing order, each with its precision on the training data."""
+    published: str = ""
+    """The name of those rules if they are a published set, which has exclusions of its own."""
     precisions: dict[str, float] = field(default_factory=dict)
     """The precision of every built-in rule, for other rule sets."""
     training_alpha: float = 0.0
@@ -109,16 +112,10 @@ class Manifest:
     resolver: ResolverName = "neural"
     decision: Decision = Decision()
     hybrid: Hybrid = field(default_factory=Hybrid)
-    ranker: RankerSpec | None = None
     training: dict[str, Any] = field(default_factory=dict)
     """The configuration, the data's counts and the dev scores."""
     files: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of each file of the model."""
-
-
-@dataclass(frozen=True)
-class RankerSpec:
-    members: int = 0
 
 
 def write_manifest(manifest: Manifest, folder: Path) -> None:

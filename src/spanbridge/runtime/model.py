@@ -15,12 +15,18 @@ from spanbridge.encoding.windows import Prepared, prepare
 from spanbridge.errors import ModelError
 from spanbridge.runtime import hub
 from spanbridge.runtime.graphs import Graph, open_graph
-from spanbridge.runtime.manifest import MANIFEST, RESTORE, TOKENIZER, Manifest, read_manifest
+from spanbridge.runtime.manifest import (
+    ADAPTERS,
+    MANIFEST,
+    RESTORE,
+    TOKENIZER,
+    Manifest,
+    read_manifest,
+)
 
 PACKAGED = Path(__file__).parent.parent / "models"
 PACKAGED_NAMES = ("small", "base")
 STAGES = ("words", "relations", "mentions", "pairs")
-RANKER_STAGES = ("ranker_mentions", "ranker_pairs")
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
@@ -53,7 +59,7 @@ def open_model(name: str | os.PathLike[str]) -> Model:
     folder = find_model(name)
     manifest = read_manifest(folder)
     graphs = {}
-    for stage in STAGES + (RANKER_STAGES if manifest.ranker else ()):
+    for stage in STAGES:
         file = f"{stage}.onnx"
         graphs[stage] = open_graph(read_checked(folder, manifest, file), str(folder / file))
     pieces = read_pieces(folder, manifest)
@@ -68,8 +74,13 @@ def read_pieces(folder: Path, manifest: Manifest) -> PieceEncoder:
 
 def read_encoder(folder: Path, manifest: Manifest) -> bytes:
     if manifest.encoder.hub:
-        return hub.quantised_encoder(manifest.encoder)
+        return hub.quantised_encoder(manifest.encoder, read_adapters(folder, manifest))
     return read_checked(folder, manifest, "encoder.onnx")
+
+
+def read_adapters(folder: Path, manifest: Manifest) -> bytes:
+    """Empty if the hub's encoder is used as it is."""
+    return read_checked(folder, manifest, ADAPTERS) if ADAPTERS in manifest.files else b""
 
 
 def read_checked(folder: Path, manifest: Manifest, name: str) -> bytes:

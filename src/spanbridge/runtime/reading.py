@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -44,7 +45,7 @@ class Reading:
                 for (start, end), entity, kind in zip(spans, numbers, kinds, strict=True)
             )
         edges = [*np.flatnonzero(self.starts).tolist(), len(tokens)]
-        sentences = tuple(zip(edges, edges[1:], strict=False))
+        sentences = tuple(pairwise(edges))
         return Document(passage.id, text, tokens, sentences, mentions, syntax=self.syntax)
 
 
@@ -55,10 +56,8 @@ def encode_window(model: Model, prepared: Prepared, window: Window) -> dict[str,
     return model.graphs["words"](states=states, edges=window.edges, features=features)
 
 
-def read(
-    model: Model, prepared: Prepared, encoded: Iterable[dict[str, Array]], *, ranker: bool = True
-) -> Reading:
-    """Decode each window's `encode_window` result as it comes, keeping only what later steps need."""
+def read(model: Model, prepared: Prepared, encoded: Iterable[dict[str, Array]]) -> Reading:
+    """Decode each result of `encode_window` as it comes, keeping only what later steps need."""
     passage = prepared.passage
     starts = prepared.known_starts.copy()
     parse = np.zeros((4, len(starts)), dtype=np.int64)
@@ -84,10 +83,6 @@ def read(
         if len(found):
             outputs = model.graphs["mentions"](words=scores["words"], spans=found)
             kept = {"logit": logits, **{name: outputs[name] for name in _KEPT}}
-            if ranker and "ranker_mentions" in model.graphs:
-                head_words = outputs["attention"].argmax(axis=1)
-                kept |= _for_ranker(model, scores, head_words, found)
-                kept["heads"] = head_words + window.first
             for name, value in kept.items():
                 values.setdefault(name, []).append(value)
     return Reading(
@@ -97,18 +92,6 @@ def read(
         spans=np.concatenate(spans) if prepared.spans is None else prepared.spans,
         values={name: np.concatenate(values.pop(name)) for name in list(values)},
     )
-
-
-def _for_ranker(
-    model: Model, scores: dict[str, Array], heads: Ints, spans: Ints
-) -> dict[str, Array]:
-    """The second pass reads the encoder's own states, not what the first made of them."""
-    mixed = scores["mixed"]
-    places = np.arange(len(mixed))
-    inside = ((places >= spans[:, :1]) & (places < spans[:, 1:])).astype(np.float32)
-    average = (inside / inside.sum(axis=1, keepdims=True)) @ mixed
-    views = np.stack([mixed[heads], scores["lowest"][heads], average], axis=1)
-    return model.graphs["ranker_mentions"](views=views)
 
 
 def _best_relations(model: Model, scores: Floats, heads: Ints) -> Ints:

@@ -41,7 +41,9 @@ def save_checkpoint(
 
 def save_weights(path: Path, weights: Weights, metadata: dict[str, str] | None = None) -> None:
     with atomic_file(path) as partial:
-        copies = {name: value.detach().cpu().contiguous().clone() for name, value in weights.items()}
+        copies = {
+            name: value.detach().cpu().contiguous().clone() for name, value in weights.items()
+        }
         save_file(copies, partial, metadata)
 
 

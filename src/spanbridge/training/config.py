@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
-from spanbridge.runtime.manifest import NetworkConfig
+from spanbridge.runtime.manifest import NetworkConfig, ResolverName
 from spanbridge.settings import require
 
 
@@ -17,6 +17,7 @@ class DataConfig:
     extra: tuple[str, ...] = ()
     distilled: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    parser: str = ""
     scheme: str = ""
     mentions: Literal["predicted", "gold"] = "predicted"
 
@@ -24,11 +25,13 @@ class DataConfig:
 @dataclass(frozen=True)
 class EncoderConfig:
     name: str = ""
+    tokenizer: str = ""
     layers: tuple[int, ...] = ()
     window: int = 256
     context: int = 0
     frozen: bool = True
     frozen_layers: int | None = None
+    adapter_rank: int = 0
     dropout: float = 0.1
     bundle: bool = True
 
@@ -36,7 +39,10 @@ class EncoderConfig:
         require(self.window >= 16, "encoder.window", "16 or more")
         require(0 <= self.context <= self.window - 16, "encoder.context", "0 to window - 16")
         require(all(layer >= 0 for layer in self.layers), "encoder.layers", "0 or more each")
-        require(self.bundle or self.frozen, "encoder.bundle", "true unless the encoder is frozen")
+        require(self.adapter_rank >= 0, "encoder.adapter_rank", "0 or more")
+        require(not (self.frozen and self.adapter_rank), "encoder.frozen", "false with adapters")
+        unchanged = self.frozen or self.adapter_rank > 0
+        require(self.bundle or unchanged, "encoder.bundle", "true for a fine-tuned encoder")
         require(0 <= self.dropout < 1, "encoder.dropout", "from 0 to below 1")
 
 
@@ -65,6 +71,7 @@ class OptimiserConfig:
     weight_decay: float = 0.01
     warmup_steps: int = 100
     averaging: float = 0.0
+    precision: Literal["auto", "fp32", "bf16"] = "auto"
 
     def __post_init__(self) -> None:
         for name in ("epochs", "patience", "batch_words", "learning_rate", "encoder_learning_rate"):
@@ -94,17 +101,26 @@ class TrainingConfig:
     data: DataConfig
     seed: int = 1
     start_from: str = ""
+    resolver: ResolverName | None = None
     encoder: EncoderConfig = EncoderConfig()
     network: NetworkConfig | None = None
     loss: LossConfig = LossConfig()
     optimiser: OptimiserConfig = OptimiserConfig()
     hybrid: HybridConfig = HybridConfig()
+    search: dict[str, tuple[Any, ...]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         require(bool(self.data.train), "data.train", "one or more files or folders")
         require(0 <= self.seed < 2**32, "seed", "from 0 to below 2**32")
+        require(all(self.search.values()), "search", "a table of lists that are not empty")
+        if self.resolver not in (None, "neural"):
+            require(
+                self.hybrid.ruleset != "none", "hybrid.ruleset", "a rule set, for that resolver"
+            )
         if self.start_from:
             inherited = not (self.encoder.name or self.encoder.layers or self.network)
-            require(inherited, "start_from", "given without encoder.name, encoder.layers or network")
+            require(
+                inherited, "start_from", "given without encoder.name, encoder.layers or network"
+            )
         else:
             require(bool(self.encoder.name), "encoder.name", "a Hugging Face name or folder")

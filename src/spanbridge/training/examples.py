@@ -58,7 +58,9 @@ def build_example(document: Document, model: Model, weight: float = 1.0) -> Exam
     entities = numbered(mention.entity for mention in mentions)
     syntax, heads = document.syntax, table.heads
     if syntax:
-        heads = np.array([syntax.head_of(*span) for span in prepared.spans.tolist()], dtype=np.int64)
+        heads = np.array(
+            [syntax.head_of(*span) for span in prepared.spans.tolist()], dtype=np.int64
+        )
     renumbered = {m.entity: number for m, number in zip(mentions, entities.tolist(), strict=True)}
     places = {mention.span: place for place, mention in enumerate(mentions)}
     return Example(

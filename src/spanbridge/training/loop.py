@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import time
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Any
 
 import torch
 from accelerate import Accelerator
+from accelerate.utils import gather_object
 from torch import Tensor
 
 from spanbridge.errors import ConfigError
@@ -62,7 +64,7 @@ class Trainer:
             self._epoch()
             self._evaluate()
             self._save()
-        self.network.load_state_dict(self.best)
+        self.network.load_state_dict(self.best, strict=False)
         self.network.eval()
         return self.progress
 
@@ -75,7 +77,9 @@ class Trainer:
         groups: dict[tuple[float, float], list[Tensor]] = {}
         for name, parameter in self.trained.items():
             in_encoder = name.startswith("encoder.")
-            rate = self.settings.encoder_learning_rate if in_encoder else self.settings.learning_rate
+            rate = (
+                self.settings.encoder_learning_rate if in_encoder else self.settings.learning_rate
+            )
             decay = self.settings.weight_decay if parameter.dim() == 2 else 0.0
             groups.setdefault((rate, decay), []).append(parameter)
             # Every task has a gradient in every step, so the processes agree on what to update.
@@ -109,6 +113,7 @@ class Trainer:
         self, step: Step, examples: Sequence[Example], memories: dict[int, list[Tensor]], seed: str
     ) -> None:
         objective = self.job.objective
+        own: defaultdict[str, float] = defaultdict(float)
         for document, number, process in step:
             if process != self.accelerator.process_index:
                 continue
@@ -116,25 +121,29 @@ class Trainer:
             torch.manual_seed(zlib.crc32(f"{seed}/{document}/{number}".encode()))
             example = examples[document]
             window = example.prepared.windows[number]
-            with self.accelerator.autocast():
-                if self.job.frozen_encoder:
-                    states = self.job.frozen_encoder(pieces=window.pieces)["states"]
-                else:
-                    assert self.network.encoder is not None
+            if self.job.frozen_encoder:
+                states = self.job.frozen_encoder(pieces=window.pieces)["states"]
+            else:
+                assert self.network.encoder is not None
+                with objective.precision():
                     states = self.network.encoder(objective.tensor(window.pieces)).states
-                earlier = memories.setdefault(document, [])
-                parts = objective(example, window, objective.tensor(states), earlier)
+            earlier = memories.setdefault(document, [])
+            parts = objective(example, window, objective.tensor(states).float(), earlier)
             losses = torch.stack(list(parts.values())) * example.weight / self.settings.batch_words
             self.accelerator.backward(losses.sum())
             for name, value in zip(parts, losses.tolist(), strict=True):
-                self.progress.losses[name] = self.progress.losses.get(name, 0.0) + value
+                own[name] += value
+        for name, value in (pair for part in gather_object([own]) for pair in part.items()):
+            self.progress.losses[name] = self.progress.losses.get(name, 0.0) + value
 
     def _update(self, done: float) -> None:
         parameters = list(self.trained.values())
         if self.accelerator.num_processes > 1:
             gradients = [p.grad for p in parameters if p.grad is not None]
             summed = self.accelerator.reduce(torch.cat([g.flatten() for g in gradients]), "sum")
-            for own, part in zip(gradients, summed.split([g.numel() for g in gradients]), strict=True):
+            for own, part in zip(
+                gradients, summed.split([g.numel() for g in gradients]), strict=True
+            ):
                 own.copy_(part.view_as(own))
         if not torch.nn.utils.clip_grad_norm_(parameters, CLIP, foreach=True).isfinite():
             raise ConfigError("training diverged; lower the learning rates under [optimiser]")
@@ -157,7 +166,9 @@ class Trainer:
         # Ties go to the later epoch: a network that has yet to find a link is still learning.
         if (score := scores["recognition"] + scores["resolution"]) >= progress.best_score:
             progress.best_score, progress.best_epoch = score, progress.epoch
-            self.best = {name: value.clone() for name, value in self.average.state_dict().items()}
+            self.best = {
+                name: value.clone() for name, value in self.average.trained_state().items()
+            }
         losses = {name: round(value, 5) for name, value in progress.losses.items()}
         progress.history.append({"epoch": progress.epoch, "losses": losses, "dev": scores})
         progress.losses = {}
@@ -169,9 +180,9 @@ class Trainer:
         self.saved_at = time.monotonic()
         if not self.accelerator.is_main_process:
             return
-        parts = {"network": self.network.state_dict(), "best": self.best}
+        parts = {"network": self.network.trained_state(), "best": self.best}
         if self.settings.averaging:
-            parts["average"] = self.average.state_dict()
+            parts["average"] = self.average.trained_state()
         for name, parameter in self.trained.items():
             for kind, value in self.optimiser.state[parameter].items():
                 parts.setdefault(f"adam.{kind}", {})[name] = value
@@ -179,10 +190,10 @@ class Trainer:
 
     def _restore(self) -> None:
         self.progress, parts = load_checkpoint(self.job.checkpoint, self.job.identity)
-        self.network.load_state_dict(parts.pop("network"))
+        self.network.load_state_dict(parts.pop("network"), strict=False)
         self.best = parts.pop("best", {})
         if self.settings.averaging:
-            self.average.load_state_dict(parts.pop("average"))
+            self.average.load_state_dict(parts.pop("average"), strict=False)
         for kind, values in parts.items():
             for name, value in values.items():
                 parameter = self.trained[name]

@@ -14,6 +14,7 @@ from spanbridge.encoding.candidates import NONE, compact
 from spanbridge.encoding.decoding import same_sentence
 from spanbridge.encoding.windows import Window
 from spanbridge.network import losses
+from spanbridge.network.devices import Precision
 from spanbridge.network.mentions import STATUSES, MentionScores
 from spanbridge.network.resolver import Network
 from spanbridge.network.words import WordScores
@@ -28,14 +29,18 @@ SUBTYPE_WEIGHT = 0.5
 
 
 class Objective:
-    def __init__(self, network: Network, shape: NetworkConfig, config: LossConfig) -> None:
-        self.network, self.shape, self.config = network, shape, config
+    """Only the large products, in the encoder and the pair scorer, are run under `precision`."""
+
+    def __init__(
+        self, network: Network, shape: NetworkConfig, config: LossConfig, precision: Precision
+    ) -> None:
+        self.network, self.shape, self.config, self.precision = network, shape, config, precision
         self.device = next(network.parameters()).device
 
     def __call__(
         self, example: Example, window: Window, states: Tensor, earlier: list[Tensor]
     ) -> dict[str, Tensor]:
-        """`earlier` holds the detached mentions of the document's earlier windows, and is extended."""
+        """`earlier` holds the detached mentions of the document so far, and is extended."""
         prepared, here = example.prepared, slice(window.first, window.stop)
         scores = self.network.words(
             states, self.tensor(window.edges), self.tensor(prepared.features[here])
@@ -100,9 +105,10 @@ class Objective:
         candidates = example.inputs.candidates[rows]
         used, places = compact(candidates)
         features = self.tensor(example.inputs.features(rows))
-        bridging, coreference = self.network.pairs(
-            known[rows], known[used], self.tensor(places), features
-        )
+        with self.precision():
+            bridging, coreference = self.network.pairs(
+                known[rows], known[used], self.tensor(places), features
+            )
         if example.rule_scores:
             fired = np.array([example.rule_scores.get(row, (NONE, 0.0)) for row in rows.tolist()])
             bridging = bridging + self.tensor((candidates == fired[:, :1]) * fired[:, 1:]).float()

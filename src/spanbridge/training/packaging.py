@@ -12,7 +12,7 @@ from spanbridge.encoding.windows import WORD_FEATURES
 from spanbridge.files import atomic_file
 from spanbridge.network.export import export_stage
 from spanbridge.network.resolver import Network
-from spanbridge.runtime.manifest import TOKENIZER, Manifest, write_manifest
+from spanbridge.runtime.manifest import ADAPTERS, TOKENIZER, Manifest, write_manifest
 
 
 def export_heads(network: Network, manifest: Manifest) -> dict[str, bytes]:
@@ -59,12 +59,15 @@ def export_heads(network: Network, manifest: Manifest) -> dict[str, bytes]:
     }
 
 
-def write_model(folder: Path, manifest: Manifest, tokenizer: str, graphs: dict[str, bytes]) -> None:
-    """The manifest comes last and holds the others' checksums, so a half-written model never opens."""
+def write_model(
+    folder: Path, manifest: Manifest, tokenizer: str, graphs: dict[str, bytes], adapters: bytes
+) -> None:
+    """The manifest comes last, with the checksums, so a half-written model never opens."""
     files = {f"{name}.onnx": graph for name, graph in graphs.items()}
     files[TOKENIZER] = tokenizer.encode()
     if manifest.encoder.hub:
         del files["encoder.onnx"]
+        files |= {ADAPTERS: adapters} if adapters else {}
     for name, content in files.items():
         with atomic_file(folder / name) as partial:
             partial.write_bytes(content)

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import Accelerator
+from safetensors.numpy import save
 
 from spanbridge.document import Document
 from spanbridge.errors import ConfigError, OutputError
+from spanbridge.network.adapters import adapter_weights
+from spanbridge.network.devices import low_precision, make_accelerator
 from spanbridge.network.encoder import Encoder
 from spanbridge.network.export import export_encoder
 from spanbridge.network.resolver import Network, as_graph
@@ -30,6 +32,7 @@ from spanbridge.training.loop import Job, Trainer
 from spanbridge.training.objective import Objective
 from spanbridge.training.packaging import export_heads, write_model
 from spanbridge.training.rule_scores import add_rule_scores
+from spanbridge.training.silver import open_parser, with_silver_labels
 from spanbridge.training.starting_point import (
     WEIGHTS,
     StartingPoint,
@@ -43,23 +46,32 @@ STANDARDISING_WINDOWS = 24
 
 
 def train(config: TrainingConfig, corpus: Corpus | None = None) -> Model | None:
-    """Train, or resume, and write the model to `config.output`. Only the main process returns it."""
-    accelerator = _accelerator()
+    """Train, or resume, and write the model to `config.output`. The main process returns it."""
+    accelerator = make_accelerator()
+    precision = low_precision(config.optimiser.precision, accelerator.device)
     folder = data_path(config.output)
     _check_output(folder)
     if corpus is None and not config.data.dev:
-        raise ConfigError("the key 'data.dev' is missing; the threshold is chosen on those documents")
+        raise ConfigError(
+            "the key 'data.dev' is missing; the threshold is chosen on those documents"
+        )
     corpus = corpus or load_corpus(config.data)
     require_links(corpus.dev, ", ".join(config.data.dev) or "the dev documents")
     start = starting_point(config)
     if start.folder and start.folder.resolve() == folder.resolve():
         raise ConfigError("'output' must differ from 'start_from', which would be overwritten")
+    if config.data.parser:
+        parser = open_parser(config.data.parser, "data.parser")
+        corpus = replace(corpus, train=with_silver_labels(corpus.train, parser))
     manifest = Manifest(
         encoder=start.manifest.encoder,
         network=start.manifest.network,
         labels=corpus.labels(start.manifest.labels),
         scheme=config.data.scheme or start.manifest.scheme,
     )
+    needs_syntax = config.hybrid.training_alpha or config.resolver not in (None, "neural")
+    if needs_syntax and not manifest.labels.relations:
+        raise ConfigError('the rules need syntax; give data.syntax, or set data.parser = "small"')
     frozen = cached_encoder(start.encoder) if isinstance(start.encoder, bytes) else None
     model = Model(manifest, start.pieces, {"encoder": frozen} if frozen else {})
     examples = [build_example(document, model) for document in corpus.train]
@@ -77,18 +89,18 @@ def train(config: TrainingConfig, corpus: Corpus | None = None) -> Model | None:
         return examples + [build_example(document, model) for document in share]
 
     def evaluate(current: Network) -> dict[str, float]:
-        running = replace(model, graphs={**model.graphs, **current.graphs()})
+        running = replace(model, graphs={**model.graphs, **current.graphs(precision)})
         return tuning.dev_scores(running, corpus.dev, config.data.mentions)
 
-    objective = Objective(network, manifest.network, config.loss)
+    objective = Objective(network, manifest.network, config.loss, precision)
     identity = _identity(config, corpus)
     job = Job(config, objective, frozen, epoch_examples, evaluate, folder / CHECKPOINT, identity)
     progress = Trainer(job, accelerator).run()
     if not accelerator.is_main_process:
         return None
-    save_weights(folder / WEIGHTS, network.state_dict())
+    save_weights(folder / WEIGHTS, network.trained_state())
     record = {
-        "config": asdict(config),
+        "config": _portable(config),
         "data": corpus.counts(),
         "best_epoch": progress.best_epoch,
         "epochs": progress.history,
@@ -101,19 +113,20 @@ def _finish(
     config: TrainingConfig, corpus: Corpus, start: StartingPoint, model: Model, network: Network
 ) -> Model:
     """Export, then fit everything else to the exported graphs, which are what users will run."""
-    manifest, mentions = model.manifest, config.data.mentions
+    manifest = model.manifest
     files = export_heads(network, manifest)
     graphs = {name: open_graph(graph, name) for name, graph in files.items()}
     if isinstance(start.encoder, bytes):
-        files["encoder"] = start.encoder
+        files["encoder"], adapters = start.encoder, start.adapters
     else:
         files["encoder"] = export_encoder(start.encoder, manifest.encoder)
+        adapters = save(adapter_weights(start.encoder.transformer.state_dict()))
     model = replace(model, graphs=graphs | {"encoder": cached_encoder(files["encoder"])})
     if config.hybrid.ruleset != "none" and manifest.labels.relations and not manifest.hybrid.rules:
         hybrid = _measure_rules(config, model, corpus.train)
         model = replace(model, manifest=replace(model.manifest, hybrid=hybrid))
-    manifest = tuning.tune(model, corpus.dev, mentions, config.hybrid.alphas)
-    write_model(data_path(config.output), manifest, start.pieces.serialised, files)
+    manifest = tuning.tune(model, corpus.dev, config)
+    write_model(data_path(config.output), manifest, start.pieces.serialised, files, adapters)
     for name, scores in manifest.training["dev"].items():
         shown = ", ".join(f"{kind} {value:.1f}" for kind, value in scores.items())
         note(f"exported, {name}: dev {shown}")
@@ -121,14 +134,13 @@ def _finish(
 
 
 def _measure_rules(config: TrainingConfig, model: Model, train: Sequence[Document]) -> Hybrid:
-    found = tuning.linkers(model, train, config.data.mentions)
-    parsed = [tuning.unlinked([gold], [linker])[0] for gold, linker in zip(train, found, strict=True)]
+    parsed = tuning.unlinked(train, tuning.linkers(model, train, config.data.mentions))
     return tuning.measure_rules(config.hybrid.ruleset, train, parsed)
 
 
-def _accelerator() -> Accelerator:
-    bfloat = torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
-    return Accelerator(mixed_precision="bf16" if bfloat else "no")
+def _portable(config: TrainingConfig) -> dict[str, Any]:
+    """A model may be published, so where it was written is no part of its record."""
+    return {key: value for key, value in asdict(config).items() if key not in ("output", "search")}
 
 
 def _check_output(folder: Path) -> None:
@@ -161,7 +173,9 @@ def _network(
     encode = as_graph(network.encoder.eval()) if network.encoder else model.graphs["encoder"]
     windows = [window for example in examples for window in example.prepared.windows]
     sample = windows[:: max(1, len(windows) // STANDARDISING_WINDOWS)]
-    states = [torch.from_numpy(encode(pieces=window.pieces)["states"][:, 1:-1]) for window in sample]
+    states = [
+        torch.from_numpy(encode(pieces=window.pieces)["states"][:, 1:-1]) for window in sample
+    ]
     network.words.standardise_for(torch.cat(states, dim=1))
     return network
 

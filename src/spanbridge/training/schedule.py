@@ -37,7 +37,9 @@ def plan_epoch(
             process = loads.index(min(loads))
             loads[process] += sizes[number]
             count = len(windows[number])
-            timed += [((n + chance.random()) / count, Turn(number, n, process)) for n in range(count)]
+            timed += [
+                ((n + chance.random()) / count, Turn(number, n, process)) for n in range(count)
+            ]
         turns = [turn for _, turn in sorted(timed)]
         spans = [windows[turn.document][turn.window] for turn in turns]
         steps = _filled(range(len(turns)), [w.stop - w.first for w in spans], batch_words)

@@ -13,6 +13,7 @@ from torch import Tensor, nn
 
 from spanbridge.encoding.pieces import PieceEncoder, SpecialPieces
 from spanbridge.errors import ConfigError, ModelError
+from spanbridge.network.adapters import add_adapters
 from spanbridge.network.encoder import Encoder
 from spanbridge.network.export import export_encoder, stage_weights
 from spanbridge.runtime import bert_graph, hub
@@ -24,7 +25,14 @@ from spanbridge.runtime.manifest import (
     NetworkConfig,
     read_manifest,
 )
-from spanbridge.runtime.model import STAGES, find_model, read_checked, read_encoder, read_pieces
+from spanbridge.runtime.model import (
+    STAGES,
+    find_model,
+    read_adapters,
+    read_checked,
+    read_encoder,
+    read_pieces,
+)
 from spanbridge.settings import data_path
 from spanbridge.training.config import EncoderConfig, TrainingConfig
 
@@ -39,9 +47,12 @@ class StartingPoint:
     """A module to fine-tune, or the int8 graph of a frozen encoder."""
     weights: dict[str, Tensor] = field(default_factory=dict)
     folder: Path | None = None
+    adapters: bytes = b""
+    """Those that a frozen encoder from the hub was built with."""
 
 
 def starting_point(config: TrainingConfig) -> StartingPoint:
+    torch.manual_seed(config.seed)
     return _from_model(config) if config.start_from else _from_encoder(config)
 
 
@@ -87,16 +98,16 @@ def _download(settings: EncoderConfig) -> tuple[Any, Any]:
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    name = str(folder) if (folder := data_path(settings.name)).is_dir() else settings.name
+    name = _located(settings.name)
     try:
         layout = transformers.AutoConfig.from_pretrained(name)
         if (deepest := max(settings.layers, default=0)) > layout.num_hidden_layers:
             raise ConfigError(f"'encoder.layers' must be at most {layout.num_hidden_layers} each")
         if deepest and bert_graph.supports(layout.to_dict()):
             layout.num_hidden_layers = deepest
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(_located(settings.tokenizer) or name)
         transformer, report = transformers.AutoModel.from_pretrained(
-            name, config=_with_dropout(layout, settings), output_loading_info=True
+            name, config=_for_training(layout, settings), output_loading_info=True
         )
     except ConfigError:
         raise
@@ -110,6 +121,10 @@ def _download(settings: EncoderConfig) -> tuple[Any, Any]:
     if not tokenizer.is_fast:
         raise ModelError(f"{name}: its tokenizer has no tokenizer.json form; use another encoder")
     return transformer.float(), tokenizer
+
+
+def _located(name: str) -> str:
+    return str(data_path(name)) if name and data_path(name).is_dir() else name
 
 
 def _hub_weights(name: str, record: dict[str, Any]) -> HubWeights:
@@ -130,21 +145,27 @@ def _from_model(config: TrainingConfig) -> StartingPoint:
     graph = read_encoder(folder, manifest)
     if (folder / WEIGHTS).is_file():
         weights = load_file(folder / WEIGHTS)
+        # Trained adapters are already part of the graph.
+        weights = {k: v for k, v in weights.items() if not k.endswith((".up", ".down"))}
     else:
         weights = {
             f"{stage}.{name}": value
             for stage in STAGES
-            for name, value in stage_weights(read_checked(folder, manifest, f"{stage}.onnx")).items()
+            for name, value in stage_weights(
+                read_checked(folder, manifest, f"{stage}.onnx")
+            ).items()
         }
     pieces = read_pieces(folder, manifest)
     if config.encoder.frozen:
-        return StartingPoint(manifest, pieces, graph, weights, folder)
+        return StartingPoint(
+            manifest, pieces, graph, weights, folder, read_adapters(folder, manifest)
+        )
     spec = replace(manifest.encoder, hub=None)
     if not bert_graph.supports(spec.config):
         raise ConfigError(f"'encoder.frozen' must be true to continue from {config.start_from}")
     import transformers
 
-    layout = _with_dropout(transformers.AutoConfig.for_model(**spec.config), config.encoder)
+    layout = _for_training(transformers.AutoConfig.for_model(**spec.config), config.encoder)
     transformer = transformers.AutoModel.from_config(layout)
     restored = bert_graph.read_weights(onnx.load_from_string(graph))
     load_weights(transformer, {name: torch.from_numpy(value) for name, value in restored.items()})
@@ -152,16 +173,22 @@ def _from_model(config: TrainingConfig) -> StartingPoint:
     return StartingPoint(replace(manifest, encoder=spec), pieces, module, weights, folder)
 
 
-def _with_dropout(layout: Any, settings: EncoderConfig) -> Any:
+def _for_training(layout: Any, settings: EncoderConfig) -> Any:
+    if not torch.accelerator.is_available():
+        layout._attn_implementation = "eager"  # in bfloat16, thrice as fast as the fused kernel
     if hasattr(layout, "hidden_dropout_prob"):
         layout.hidden_dropout_prob = settings.dropout
-        layout.attention_probs_dropout_prob = 0.0  # it would rule out the fused attention kernel
+        layout.attention_probs_dropout_prob = 0.0  # its masks are the largest by far
     return layout
 
 
 def _prepared(encoder: Encoder, settings: EncoderConfig) -> Encoder:
     if getattr(encoder.transformer, "pooler", None) is not None:
         encoder.transformer.pooler = None
-    if settings.frozen_layers is not None:
+    if settings.adapter_rank:
+        if not bert_graph.supports(encoder.transformer.config.to_dict()):
+            raise ConfigError("'encoder.adapter_rank' must be 0 unless it is a BERT or RoBERTa")
+        add_adapters(encoder.transformer, settings.adapter_rank, settings.frozen_layers or 0)
+    elif settings.frozen_layers is not None:
         encoder.freeze_below(settings.frozen_layers)
     return encoder

@@ -14,7 +14,7 @@ from spanbridge.settings import cache_folder
 
 
 def cached_encoder(serialised: bytes) -> Graph:
-    """States are filed under the checksums of the graph and of the pieces, so none is ever stale."""
+    """States are filed under the checksums of the graph and the pieces, so none is ever stale."""
     encode = open_graph(serialised, "the quantised encoder")
     folder = cache_folder() / "states" / hashlib.sha256(serialised).hexdigest()[:16]
 
