@@ -27,12 +27,12 @@ shared_width = 32
 task_width = 16
 candidates = 6
 distant_candidates = 1
-dropout = 0.05
+dropout = 0.01
 [optimiser]
 epochs = 2
 patience = 100
 batch_words = 36
-learning_rate = 1e-2
+learning_rate = 3e-3
 encoder_learning_rate = 1e-3
 warmup_steps = 4
 precision = "fp32"

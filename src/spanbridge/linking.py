@@ -15,13 +15,19 @@ from spanbridge.hybrid import RuleLink, boost_entities, boost_pairs, sieve
 from spanbridge.runtime.manifest import Decision, Hybrid, ResolverName
 from spanbridge.runtime.model import Model
 from spanbridge.runtime.pair_scores import Mapper, score_pairs
-from spanbridge.runtime.ranking import Ranking, anaphor_logits, probabilities, rank_entities
+from spanbridge.runtime.ranking import (
+    Ranking,
+    anaphor_logits,
+    probabilities,
+    rank_entities,
+    shared_out,
+)
 from spanbridge.runtime.reading import Reading
 
 if TYPE_CHECKING:
     from spanbridge.rules import RuleSet
 
-# Mentions with lower log-odds of bridging are not ranked, unless the threshold is below LOW.
+# Mentions with lower log-odds of bridging are not ranked. A threshold below LOW prunes nothing.
 UNLIKELY = -4.0
 LOW = 0.02
 UNMEASURED_PRECISION = 0.5
@@ -51,10 +57,16 @@ class Linker:
     """One document's scores, computed once, from which each resolver's links can be read."""
 
     def __init__(
-        self, model: Model, reading: Reading, ruleset: RuleSet | None, mapper: Mapper = map
+        self,
+        model: Model,
+        reading: Reading,
+        ruleset: RuleSet | None,
+        mapper: Mapper = map,
+        *,
+        prune: bool = True,
     ) -> None:
-        self.model, self.reading, self.ruleset = model, reading, ruleset
-        self.pairs = score_pairs(model, reading, mapper)
+        self.model, self.reading, self.ruleset, self.prune = model, reading, ruleset, prune
+        self.pairs = score_pairs(model, reading, mapper, prune=prune)
         self.document = reading.document(model.manifest.labels.entity_types, self.pairs.entities)
 
     @cached_property
@@ -70,13 +82,13 @@ class Linker:
             if entities[p.anaphor] != entities[p.antecedent]
         ]
 
-    def ranking(self, *, with_rules: bool, prune: bool = True) -> Ranking:
+    def ranking(self, *, with_rules: bool) -> Ranking:
         """The network's ranking, before any rule score that is added only at prediction."""
         manifest, pairs = self.model.manifest, self.pairs
         if with_rules and manifest.hybrid.training_alpha:
             pairs = boost_pairs(pairs, self.rule_links, manifest.hybrid.training_alpha)
         logits = anaphor_logits(manifest.network, self.reading, pairs)
-        rows = np.flatnonzero(logits > (UNLIKELY if prune else -np.inf))
+        rows = np.flatnonzero(logits > (UNLIKELY if self.prune else -np.inf))
         return rank_entities(pairs, rows, logits[rows], pairs.bridging[rows])
 
     def links(self, choices: Choices) -> Sequence[Link]:
@@ -93,7 +105,7 @@ class Linker:
         hybrid = choices.resolver == "hybrid"
         decision = manifest.hybrid.decision if hybrid else manifest.decision
         decision = decision if threshold is None else replace(decision, threshold=threshold)
-        ranking = self.ranking(with_rules=hybrid, prune=decision.threshold >= LOW)
+        ranking = self.ranking(with_rules=hybrid)
         reasons = self.rule_links if hybrid else []
         ranking = boost_entities(ranking, self.pairs.entities, reasons, manifest.hybrid.alpha)
         return sieve(by_rules, self.decide(ranking, decision, choices.alternatives, reasons))
@@ -106,7 +118,8 @@ class Linker:
         reasons: Sequence[RuleLink] = (),
     ) -> list[Link]:
         """Link each row whose best entity reaches the threshold. A rule that agrees is named."""
-        scores = probabilities(ranking.evidence(self.reading.values["logit"]), decision).round(4)
+        leading = probabilities(ranking.evidence(self.reading.values["logit"]), decision)
+        scores = shared_out(leading, ranking.margins(), decision.falloff).round(4)
         mentions = self.document.mentions
         sources = {(r.anaphor, mentions[r.antecedent].entity): f"rule:{r.rule}" for r in reasons}
         links = []
@@ -116,8 +129,8 @@ class Linker:
                 ranking.antecedents[place].tolist(), scores[place].tolist(), strict=True
             )
             runners_up = tuple(
-                Alternative(mentions[other], min(chance, score))
-                for other, chance in sorted(others, key=lambda other: -other[1])[:alternatives]
+                Alternative(mentions[other], chance)
+                for other, chance in others[:alternatives]
                 if other != NONE and chance >= LEAST_ALTERNATIVE
             )
             source = sources.get((anaphor, mentions[best].entity), MODEL)
@@ -142,5 +155,6 @@ class Linker:
 def link_document(model: Model, reading: Reading, choices: Choices, mapper: Mapper) -> Document:
     if not len(reading.spans):
         return reading.document(())
-    linker = Linker(model, reading, choices.ruleset, mapper)
+    prune = choices.threshold is None or choices.threshold >= LOW
+    linker = Linker(model, reading, choices.ruleset, mapper, prune=prune)
     return replace(linker.document, links=tuple(linker.links(choices)))

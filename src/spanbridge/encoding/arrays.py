@@ -40,6 +40,14 @@ def numbered(keys: Iterable[Hashable]) -> Ints:
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.int64)
 
 
+def occurrences(values: Ints) -> Ints:
+    """How often each value has occurred before its place."""
+    order = np.argsort(values, kind="stable")
+    earlier = np.empty_like(values)
+    earlier[order] = np.arange(len(order)) - np.searchsorted(values[order], values[order])
+    return earlier
+
+
 def bucket(values: Array, lower_edges: Sequence[int]) -> Ints:
     """The bucket of each whole number; there are `len(lower_edges) + 1`."""
     table = np.searchsorted(lower_edges, np.arange(lower_edges[-1] + 1), side="right")

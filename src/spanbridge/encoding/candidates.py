@@ -66,7 +66,7 @@ def describe_mentions(words: Sequence[str], starts: Flags, spans: Ints) -> Menti
         latest[key] = mention
     return MentionTable(
         spans=spans,
-        sentences=np.cumsum(starts)[spans[:, 0]],
+        sentences=np.cumsum(starts, dtype=np.int64)[spans[:, 0]],
         heads=np.array(heads, dtype=np.int64),
         strings=numbered(
             tuple(lowered[first + (stop - first > 1 and lowered[first] in _DETERMINERS) : stop])

@@ -62,7 +62,7 @@ def _tree(scores: Array) -> Ints:
     scores = log_softmax(scores)
     root = int(scores.diagonal().argmax())
     np.fill_diagonal(scores, IMPOSSIBLE)
-    heads = scores.argmax(axis=1)
+    heads[:] = scores.argmax(axis=1)
     heads[root] = root
     while not (attached := _reaches(heads, root)).all():
         gain = scores - scores[words, heads][:, None]

@@ -83,5 +83,7 @@ def _tokenizer() -> Any:
         prefix_search=compile_prefix_regex(defaults.prefixes or ()).search,
         suffix_search=compile_suffix_regex(suffixes).search,
         infix_finditer=compile_infix_regex(infixes).finditer,
+        # No affix applies to plain letters, and trying them all is most of the cost.
+        token_match=re.compile(r"[A-Za-z]+\Z").match,
         url_match=defaults.url_match,
     )

@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
 
 from spanbridge.document import Passage, Span, token_ranges
 from spanbridge.encoding import layout
-from spanbridge.encoding.arrays import Flags, Floats, Ints
+from spanbridge.encoding.arrays import Flags, Floats, Ints, numbered, occurrences
 from spanbridge.encoding.pieces import PieceEncoder
 from spanbridge.encoding.tokens import plain_word, split_at, tokenise
 
@@ -74,6 +75,7 @@ def prepare(passage: Passage, encode: PieceEncoder, size: int, context: int = 0)
     return Prepared(passage, words, _features(words, separated), known, likely, spans, windows)
 
 
+@lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """A crude key that a noun's singular and plural share."""
     word = word.lower()
@@ -95,14 +97,12 @@ def _token_spans(tokens: Sequence[Span], spans: Sequence[Span]) -> Ints:
 
 
 def _features(words: Sequence[str], separated: Flags) -> Floats:
-    seen: dict[str, int] = {}
-    rows = []
-    for word in words:
-        key = stem(word)
-        count = seen[key] = seen.get(key, 0) + 1
-        rows.append((word[:1].isupper(), word.isupper(), word[:1].isdigit(), count > 1, count > 3))
-    shapes = np.array(rows, dtype=np.float32).reshape(-1, WORD_FEATURES - 1)
-    return np.column_stack([shapes, separated]).astype(np.float32)
+    forms = list(dict.fromkeys(words))
+    numbers = numbered(words)
+    shapes = np.array([(w[:1].isupper(), w.isupper(), w[:1].isdigit()) for w in forms])
+    earlier = occurrences(numbered(map(stem, forms))[numbers])
+    columns = [shapes.reshape(-1, 3)[numbers], earlier >= 1, earlier >= 3, separated]
+    return np.column_stack(columns).astype(np.float32)
 
 
 def _windows(

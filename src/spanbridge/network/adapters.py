@@ -27,7 +27,7 @@ class AdaptedLinear(nn.Module):
         result = nn.functional.linear(rows, self._weight_as(rows.dtype), self.bias)
         if len(self.down):
             result = result.addmm_(rows @ self.down.T, self.up.T.to(result.dtype))
-        return result.unflatten(0, values.shape[:-1])
+        return result.view(*values.shape[:-1], -1)
 
     def _weight_as(self, dtype: torch.dtype) -> Tensor:
         """Autocast would convert the frozen matrix again for every window."""

@@ -57,4 +57,5 @@ class WordPairScorer(nn.Module):
         places = torch.arange(words.shape[0], device=words.device)
         distances = (places[None] - places[:, None]).clamp(-REACH, REACH) + REACH
         affinity: Tensor = (source * self.scale) @ self.target(words).transpose(0, 1)
-        return affinity + self.by_distance(source).gather(1, distances)
+        by_distance: Tensor = self.by_distance(source)
+        return affinity + by_distance.gather(1, distances)

@@ -87,6 +87,8 @@ class Decision:
     threshold: float = 0.25
     weights: tuple[float, ...] = (1.0, 1.0, 1.0)
     bias: float = 0.0
+    falloff: float = 1.0
+    """How fast a runner-up's probability falls with its distance from the best score."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from spanbridge.encoding.arrays import IMPOSSIBLE, Floats, Ints, log_sum_exp, numbered
+from spanbridge.encoding.arrays import IMPOSSIBLE, Floats, Ints, log_softmax, log_sum_exp, numbered
 from spanbridge.encoding.candidates import (
     NONE,
     MentionTable,
@@ -23,6 +23,8 @@ from spanbridge.runtime.reading import Reading
 
 # Small enough for a chunk's activations to stay in the processor's cache.
 CHUNK = 32
+NEW, GIVEN, BRIDGING = range(3)
+SURELY_NEW = 0.9
 
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
@@ -61,7 +63,8 @@ class ScoredPairs:
     """[mention], numbered in order of appearance."""
 
 
-def score_pairs(model: Model, reading: Reading, mapper: Mapper = map) -> ScoredPairs:
+def score_pairs(model: Model, reading: Reading, mapper: Mapper, *, prune: bool) -> ScoredPairs:
+    """With `prune`, a mention that is surely new gets no antecedent of either kind."""
     config, words = model.manifest.network, reading.prepared.words
     inputs = PairInputs(config, words, describe_mentions(words, reading.starts, reading.spans))
     vectors = reading.values["mentions"]
@@ -82,8 +85,12 @@ def score_pairs(model: Model, reading: Reading, mapper: Mapper = map) -> ScoredP
         best = candidates[np.arange(len(rows)), coreference.argmax(axis=1)]
         return bridging, log_sum_exp(coreference), best
 
-    scored = mapper(score, chunks(np.arange(len(vectors))))
-    bridging, coreference, best = (np.concatenate(parts) for parts in zip(*scored, strict=True))
+    bridging = np.full(inputs.candidates.shape, IMPOSSIBLE, dtype=np.float32)
+    coreference, best = bridging[:, 0].copy(), np.full(len(vectors), NONE)
+    newness = np.exp(log_softmax(reading.values["status"])[:, NEW])
+    parts = chunks(np.flatnonzero(newness <= (SURELY_NEW if prune else np.inf)))
+    for rows, scored in zip(parts, mapper(score, parts), strict=True):
+        bridging[rows], coreference[rows], best[rows] = scored
     rival = np.logaddexp(0, log_sum_exp(bridging)) if config.softmax == "joint" else 0
     entities = _chains(np.where(coreference > rival, best, NONE))
     return ScoredPairs(inputs.table, inputs.candidates, bridging, coreference, entities)

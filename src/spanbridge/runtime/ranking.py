@@ -16,10 +16,9 @@ from spanbridge.encoding.arrays import (
 )
 from spanbridge.encoding.candidates import NONE
 from spanbridge.runtime.manifest import Decision, NetworkConfig
-from spanbridge.runtime.pair_scores import ScoredPairs, chunks
+from spanbridge.runtime.pair_scores import BRIDGING, GIVEN, NEW, ScoredPairs, chunks
 from spanbridge.runtime.reading import Reading
 
-NEW, GIVEN, BRIDGING = range(3)
 KEPT_ENTITIES = 12
 
 
@@ -35,18 +34,29 @@ class Ranking:
     """[row, entity]"""
 
     def evidence(self, mention_logits: Array) -> Array:
-        """[row, entity, 3]: the log-probabilities that the row is an anaphor, that this is its
+        """[row, 3]: the log-probabilities that the row is an anaphor, that the best entity is its
         antecedent, and that both spans are mentions."""
-        total = log_sum_exp(self.scores)[:, None]
-        anaphor = np.broadcast_to(-np.logaddexp(0, -total), self.scores.shape)
+        total = log_sum_exp(self.scores)
         is_mention = -np.logaddexp(0, -mention_logits)
-        spans = is_mention[self.rows, None] + is_mention[self.antecedents]
-        return np.stack([anaphor, self.scores - total, spans], axis=-1)
+        spans = is_mention[self.rows] + is_mention[self.antecedents[:, 0]]
+        return np.stack([-np.logaddexp(0, -total), self.scores[:, 0] - total, spans], axis=-1)
+
+    def margins(self) -> Array:
+        """[row, entity]: how far each entity is behind the best."""
+        result: Array = self.scores[:, :1] - self.scores
+        return result
 
 
 def probabilities(evidence: Array, decision: Decision) -> Array:
-    """The probability that each link is fully right."""
+    """[row]: the probability that the best link is fully right."""
     return sigmoid(evidence @ np.array(decision.weights) + decision.bias)
+
+
+def shared_out(best: Array, margins: Array, falloff: float) -> Array:
+    """[row, entity]: `best`, then the runners-up's probabilities, which keep the sum within 1."""
+    others = best[:, None] * np.exp(-falloff * margins[:, 1:])
+    room = (1 - best[:, None]) / np.maximum(others.sum(axis=1, keepdims=True), 1e-9)
+    return np.column_stack([best, others * np.minimum(room, 1)])
 
 
 def anaphor_logits(config: NetworkConfig, reading: Reading, pairs: ScoredPairs) -> Array:

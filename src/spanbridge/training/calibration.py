@@ -7,16 +7,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from spanbridge.document import Document
-from spanbridge.encoding.arrays import Array, Flags
+from spanbridge.document import Document, Link
+from spanbridge.encoding.arrays import IMPOSSIBLE, Array, Flags
 from spanbridge.linking import LOW, Linker
 from spanbridge.runtime.manifest import Decision
-from spanbridge.runtime.ranking import Ranking, probabilities
-from spanbridge.scoring import judge_links
+from spanbridge.runtime.ranking import Ranking, probabilities, shared_out
+from spanbridge.scoring import Verdict, judge_links
 
 # F1 is averaged over this share of the anaphors on either side, so that no lucky spike is chosen.
 SMOOTHING = 0.03
 LEAST_FOR_FITTING = 20
+FALLOFFS = [step / 10 for step in range(1, 21)]
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,9 @@ class Outcomes:
     recognised: Flags
     resolved: Flags
     anaphors: int
+    margins: Array
+    """[row, 2]: of the best entity and of the runner-up."""
+    runner_up_resolved: Flags
 
     def at(self, decision: Decision) -> dict[str, float]:
         """Recognition and resolution F1."""
@@ -42,14 +46,25 @@ class Outcomes:
 def judge(
     gold: Sequence[Document], linkers: Sequence[Linker | None], rankings: Sequence[Ranking | None]
 ) -> Outcomes:
-    evidence, verdicts = [np.zeros((0, 3))], []
+    evidence, margins = [np.zeros((0, 3))], [np.zeros((0, 2))]
+    verdicts: list[Verdict] = []
+    runners_up: list[Verdict] = []
     for document, linker, ranking in zip(gold, linkers, rankings, strict=True):
         if linker and ranking:
-            links = linker.decide(ranking, Decision(threshold=0))
-            verdicts += judge_links(document, replace(linker.document, links=tuple(links)))
-            evidence.append(ranking.evidence(linker.reading.values["logit"])[:, 0])
+            mentions, both = linker.document.mentions, [0, min(1, ranking.scores.shape[1] - 1)]
+            rows = list(
+                zip(ranking.rows.tolist(), ranking.antecedents[:, both].tolist(), strict=True)
+            )
+            # A row without a runner-up has an endless margin, and is left out of the fit.
+            for place, judged in enumerate((verdicts, runners_up)):
+                links = tuple(Link(mentions[row], mentions[ranked[place]]) for row, ranked in rows)
+                judged += judge_links(document, replace(linker.document, links=links))
+            evidence.append(ranking.evidence(linker.reading.values["logit"]))
+            margins.append(ranking.margins()[:, both])
     return Outcomes(
         evidence=np.concatenate(evidence),
+        margins=np.concatenate(margins),
+        runner_up_resolved=np.array([verdict.resolved for verdict in runners_up], dtype=bool),
         recognised=np.array([verdict.recognised for verdict in verdicts], dtype=bool),
         resolved=np.array([verdict.resolved for verdict in verdicts], dtype=bool),
         anaphors=sum(len({link.anaphor.span for link in document.links}) for document in gold),
@@ -65,6 +80,7 @@ def fit_decision(outcomes: Outcomes) -> Decision:
         weights = np.maximum(_logistic(np.tile(outcomes.evidence, (2, 1)), both)[0], 0.05)
         [scale], bias = _logistic((outcomes.evidence @ weights)[:, None], outcomes.resolved)
         decision = Decision(weights=tuple((scale * weights).round(4).tolist()), bias=round(bias, 4))
+        decision = replace(decision, falloff=_falloff(outcomes, decision))
     if not outcomes.recognised.any():
         return decision
     scores = probabilities(outcomes.evidence, decision)
@@ -75,6 +91,16 @@ def fit_decision(outcomes: Outcomes) -> Decision:
     smooth = np.convolve(np.pad(quality, reach, "edge"), np.ones(2 * reach + 1), "valid")
     cut, ranked = int(smooth.argmax()), np.append(scores[order], 0.0)
     return replace(decision, threshold=round(max(float(ranked[cut : cut + 2].mean()), LOW), 3))
+
+
+def _falloff(outcomes: Outcomes, decision: Decision) -> float:
+    """The one under which as many runners-up are expected to be right as are."""
+    real = outcomes.margins[:, 1] < -IMPOSSIBLE / 2
+    best = probabilities(outcomes.evidence, decision)
+    right = outcomes.runner_up_resolved[real].sum()
+    return min(
+        FALLOFFS, key=lambda f: abs(shared_out(best, outcomes.margins, f)[:, 1].sum() - right)
+    )
 
 
 def _logistic(evidence: Array, right: Flags) -> tuple[Array, float]:

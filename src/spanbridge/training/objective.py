@@ -19,7 +19,7 @@ from spanbridge.network.mentions import STATUSES, MentionScores
 from spanbridge.network.resolver import Network
 from spanbridge.network.words import WordScores
 from spanbridge.runtime.manifest import NetworkConfig
-from spanbridge.runtime.ranking import BRIDGING, GIVEN, NEW
+from spanbridge.runtime.pair_scores import BRIDGING, GIVEN, NEW
 from spanbridge.training.config import LossConfig
 from spanbridge.training.examples import UNKNOWN, Example, answer_masks
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from spanbridge.encoding.windows import Window
@@ -23,7 +23,7 @@ Step = list[Turn]
 
 
 def plan_epoch(
-    windows: dict[int, Sequence[Window]], batch_words: int, processes: int, seed: str
+    windows: Mapping[int, Sequence[Window]], batch_words: int, processes: int, seed: str
 ) -> list[list[Step]]:
     """Groups of steps. A document's windows come in order, and all go to one process."""
     chance = random.Random(seed)

@@ -16,26 +16,29 @@ from spanbridge.rules import RuleSet
 from spanbridge.rules.selection import RuleCounts, measure, measure_separately, select
 from spanbridge.runtime.manifest import Hybrid, Manifest, ResolverName
 from spanbridge.runtime.model import Model
+from spanbridge.runtime.ranking import Ranking
 from spanbridge.scoring import score
 from spanbridge.training.calibration import fit_decision, judge
 from spanbridge.training.config import TrainingConfig
 from spanbridge.training.corpus import as_input
 
 
-def linkers(model: Model, documents: Sequence[Document], mentions: str) -> Iterator[Linker | None]:
+def linkers(
+    model: Model, documents: Sequence[Document], mentions: str, *, prune: bool = True
+) -> Iterator[Linker | None]:
     """None stands for a document in which no mention is found."""
     ruleset = own_rules(model.manifest.hybrid) if model.manifest.hybrid.rules else None
     passages = (as_input(document, mentions) for document in documents)
     found = readings(model, passages, torch.get_num_threads())
     for reading, _ in track(found, "resolving", len(documents)):
-        yield Linker(model, reading, ruleset) if len(reading.spans) else None
+        yield Linker(model, reading, ruleset, prune=prune) if len(reading.spans) else None
 
 
 def dev_scores(model: Model, dev: Sequence[Document], mentions: str) -> dict[str, float]:
     """The network's scores at the threshold that suits `dev` best."""
-    found = list(linkers(model, dev, mentions))
+    found = list(linkers(model, dev, mentions, prune=False))
     with_rules = model.manifest.hybrid.training_alpha > 0
-    rankings = [linker and linker.ranking(with_rules=with_rules, prune=False) for linker in found]
+    rankings = _rankings(found, with_rules=with_rules)
     outcomes = judge(dev, found, rankings)
     report = score(dev, unlinked(dev, found))
     scores = outcomes.at(fit_decision(outcomes))
@@ -69,13 +72,13 @@ def measure_rules(ruleset: str, train: Sequence[Document], parsed: Sequence[Docu
 def tune(model: Model, dev: Sequence[Document], config: TrainingConfig) -> Manifest:
     """The manifest with its calibration, thresholds, α, default resolver and dev scores."""
     manifest, found = model.manifest, list(linkers(model, dev, config.data.mentions))
-    rankings = [linker and linker.ranking(with_rules=False) for linker in found]
+    rankings = _rankings(found, with_rules=False)
     manifest = replace(manifest, decision=fit_decision(judge(dev, found, rankings)))
     names: list[ResolverName] = ["neural"]
     if manifest.hybrid.rules:
         names = ["hybrid", "neural", "sieve", "rules", "pairs"]
         if manifest.hybrid.training_alpha:
-            rankings = [linker and linker.ranking(with_rules=True) for linker in found]
+            rankings = _rankings(found, with_rules=True)
         options = []
         for alpha in config.hybrid.alphas:
             boosted = [
@@ -115,6 +118,10 @@ def _scores(
         "recognition": round(report.recognition.f1, 2),
         "resolution": round(report.resolution.f1, 2),
     }
+
+
+def _rankings(found: Sequence[Linker | None], *, with_rules: bool) -> list[Ranking | None]:
+    return [linker.ranking(with_rules=with_rules) if linker else None for linker in found]
 
 
 def _precisions(counts: dict[str, RuleCounts]) -> dict[str, float]:
