@@ -1,7 +1,8 @@
 """How often a model is right on short everyday texts, the kind that a new user tries first.
 
 everyday.jsonl holds 60 two-sentence cases, written and labelled by a language model and kept
-out of training. Each has one bridging link or none.
+out of training: no text in corpus/ paraphrases one or links the same two nouns. Each has one
+bridging link or none.
 
 strict:  the expected link is predicted, with the anaphor's exact span and one of the acceptable
          antecedent spans, and no other link is.

@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 from types import SimpleNamespace
 
@@ -7,6 +8,8 @@ import pytest
 import spanbridge
 from benchmarks import everyday
 from spanbridge import Document, Link, Mention
+from spanbridge.encoding.windows import stem
+from spanbridge.formats import read_documents
 
 CASE = everyday.Case("c", "parts", "A car hit a wall. The wheel fell off.", (18, 27), ((0, 5),))
 NO_LINK = everyday.Case("n", "none", CASE.text, None, ())
@@ -54,3 +57,30 @@ def test_a_model_that_finds_nothing_is_right_only_where_there_is_nothing(monkeyp
     printed = " ".join(capsys.readouterr().out.split())
     assert "none 12/12 100% 12/12 100% all 12/60 20% 12/60 20%" in printed
     assert printed.count("predicted: no link") == 48
+
+
+def test_no_training_text_paraphrases_a_case_or_links_its_nouns():
+    def words(text):
+        return re.findall("[a-z]+", text.lower())
+
+    def heads(anaphor, antecedent):
+        return stem(words(anaphor)[-1]), stem(words(antecedent)[-1])
+
+    corpus = list(read_documents(everyday.CASES.parents[1] / "corpus"))
+    bags = [set(words(document.text)) for document in corpus]
+    linked = {
+        heads(link.anaphor.text, mention.text)
+        for document in corpus
+        for link in document.links
+        for mention in document.entities[link.antecedent.entity]
+        if words(link.anaphor.text) and words(mention.text)
+    }
+    leaked = []
+    for case in everyday.read_cases():
+        bag = set(words(case.text))
+        similar = any(len(bag & other) / len(bag | other) > 1 / 3 for other in bags)
+        spans = [(case.anaphor, antecedent) for antecedent in case.antecedents[:1]]
+        pairs = {heads(*(case.text[slice(*span)] for span in pair)) for pair in spans}
+        if similar or pairs & linked:
+            leaked.append(case.id)
+    assert leaked == []
