@@ -43,7 +43,7 @@ def wikipedia() -> Iterator[tuple[str, str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--words", type=int, default=1_000_000)
+    parser.add_argument("--words", type=int, default=1_500_000)
     wanted = parser.parse_args().words
     held_out = read_documents([DATA / "gumbridge/dev", DATA / "gumbridge/test"])
     barred = set(chain.from_iterable(runs(document.text) for document in held_out))
