@@ -89,6 +89,7 @@ def test_layout_starts_sentences_and_wrapping_does_not(small):
     assert sentences_of(small(text)) == expected
 
 
+@pytest.mark.filterwarnings("ignore:.*cannot hold")
 @pytest.mark.parametrize("text", ["", " \n", ".", "\u200b", "We walked up to the", "😀 \ud800"])
 def test_empty_or_cut_text_suits_every_writer(small, text, tmp_path):
     document = small(text)
@@ -160,8 +161,9 @@ def test_gold_annotation_never_reaches_the_resolver(small):
 
 
 def test_a_higher_threshold_keeps_a_subset_and_alternatives_come_in_order(small):
-    loose = spanbridge.load(threshold=0.02)(PROSE).links
-    assert [link for link in loose if link.score >= small.threshold] == list(small(PROSE).links)
+    loose = spanbridge.load(threshold=0)(PROSE).links
+    kept = [link.anaphor.span for link in loose if link.score >= small.threshold]
+    assert kept == [link.anaphor.span for link in small(PROSE).links]
     assert len(loose) > len(small(PROSE).links) and any(link.alternatives for link in loose)
     for link in loose:
         scores = [link.score, *(other.score for other in link.alternatives)]

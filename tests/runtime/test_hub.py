@@ -5,6 +5,7 @@ import shutil
 import huggingface_hub
 import numpy as np
 import pytest
+from safetensors.numpy import load_file as load_arrays
 from safetensors.torch import load_file
 
 import spanbridge
@@ -78,7 +79,8 @@ def test_it_builds_the_trained_encoder_once(folder, serve, weights, tiny_config,
     assert np.abs(found - expected).max() < 0.1 < 0.3 < np.abs(untrained - expected).max()
 
     serve(b"", ConnectionError())
-    assert read_encoder(folder, model.manifest) == export_encoder(encoder, model.manifest.encoder)
+    tuned_on = export_encoder(encoder, model.manifest.encoder, load_arrays(folder / ADAPTERS))
+    assert read_encoder(folder, model.manifest) == tuned_on
     assert len(cached(tmp_path)) == 1
 
 

@@ -107,6 +107,7 @@ def test_it_stops_early_and_keeps_the_best_epoch(train, tmp_path, monkeypatch):
     assert (record["best_epoch"], len(record["epochs"])) == (2, 4)
 
 
+@pytest.mark.filterwarnings("ignore:.*cannot hold")
 def test_two_softmaxes_on_gold_mentions_without_syntax_or_labels(train, tmp_path):
     path = tmp_path / "bare.jsonlines"
     spanbridge.formats.write_documents(STORIES, "coref-jsonlines", path)

@@ -94,6 +94,11 @@ def run(arguments: Sequence[str]) -> int:
             return _fail("interrupted", INTERRUPTED)
         except BrokenPipeError:
             return BROKEN_PIPE
+        except SystemExit as error:
+            # Typer turns a closed pipe into the exit code of bad input.
+            if isinstance(error.__context__, BrokenPipeError):
+                return BROKEN_PIPE
+            raise
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             return _fail(f"{place}{error.strerror or error}; check the path and the disk", 1)

@@ -5,7 +5,9 @@ from __future__ import annotations
 import copy
 import io
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from functools import partial
 
 import numpy as np
 import onnx
@@ -13,7 +15,7 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from spanbridge.encoding.arrays import Array
+from spanbridge.encoding.arrays import Array, Ints
 from spanbridge.network.adapters import adapter_weights
 from spanbridge.network.encoder import Encoder
 from spanbridge.runtime import bert_graph
@@ -50,7 +52,27 @@ def stage_weights(serialised: bytes) -> dict[str, Tensor]:
     }
 
 
-def export_encoder(encoder: Encoder, spec: EncoderSpec) -> bytes:
+def encoder_adapters(encoder: Encoder, sample: Iterable[Ints]) -> dict[str, Array]:
+    """A tuned encoder's low-rank adapters, and its smoothing as measured on some windows."""
+    peaks: dict[str, Tensor] = {}
+
+    def record(name: str, _: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        peak = inputs[0].abs().amax(dim=(0, 1))
+        peaks[name] = peak.maximum(peaks.get(name, peak))
+
+    with ExitStack() as hooks, torch.no_grad():
+        for name, module in encoder.transformer.named_modules():
+            if name.endswith(bert_graph.SMOOTHED):
+                hooks.enter_context(module.register_forward_pre_hook(partial(record, name)))
+        for pieces in sample:
+            encoder(torch.as_tensor(pieces, device=encoder.transformer.device))
+    return adapter_weights(encoder.transformer.state_dict()) | {
+        name + bert_graph.SMOOTHING: peak.clamp(min=0.01).rsqrt().half().cpu().numpy()
+        for name, peak in peaks.items()
+    }
+
+
+def export_encoder(encoder: Encoder, spec: EncoderSpec, adapters: Mapping[str, Array]) -> bytes:
     """An int8 graph: fused for the BERT layout, and traced for any other."""
     if bert_graph.supports(spec.config):
         weights = encoder.transformer.state_dict()
@@ -58,7 +80,7 @@ def export_encoder(encoder: Encoder, spec: EncoderSpec) -> bytes:
             lambda name: weights[name].float().cpu().numpy(),
             spec.config,
             spec.layers,
-            adapter_weights(weights),
+            adapters,
         )
         serialised: bytes = model.SerializeToString()
         return serialised

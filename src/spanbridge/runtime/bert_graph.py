@@ -21,6 +21,9 @@ IR_VERSION = 9
 FUSED = "com.microsoft"
 WORDS = "embeddings.word_embeddings.weight"
 SCALE = ".scale"
+SMOOTHING = ".smoothing"
+# The layers that read a LayerNorm, a few of whose channels are far larger than the rest.
+SMOOTHED = ("attention.self.query", "intermediate.dense")
 # Seven bits: with eight, processors without VNNI overflow in their 16-bit sums.
 MATRIX_LEVELS = 63
 TABLE_LEVELS = 127
@@ -50,7 +53,9 @@ def build_encoder(
 ) -> onnx.ModelProto:
     """Graph from `pieces` [1, piece] to `states` [layer, piece, width]; layer 0 is the embedding.
 
-    Where `adapters` has `X.up` and `X.down`, their product is added to `X.weight`.
+    Where `adapters` has `X.up` and `X.down`, their product is added to `X.weight`. Where it has
+    `X.smoothing`, the input's channels are multiplied by that and the matrix divided, so that large
+    channels no longer set the int8 step for all (SmoothQuant; Xiao et al. 2023).
     """
 
     def adapted(name: str) -> Array:
@@ -62,7 +67,7 @@ def build_encoder(
         merged: Array = (weight(name) + up @ down).astype(np.float32)
         return merged
 
-    graph = _Builder(adapted, config)
+    graph = _Builder(adapted, config, adapters)
     states = [graph.embed()]
     for number in range(max(layers)):
         states.append(graph.layer(states[-1], f"encoder.layer.{number}."))
@@ -88,7 +93,7 @@ def read_weights(model: onnx.ModelProto) -> dict[str, Array]:
     for name, value in stored.items():
         if name + SCALE in stored:
             value = value * stored[name + SCALE]
-            value = value if name == WORDS else value.T
+            value = value if name == WORDS else value.T * stored.get(name + SMOOTHING, 1)
         if name.endswith((".weight", ".bias")):
             parts = ("query", "key", "value") if ".qkv." in name else ("qkv",)
             for part, block in zip(parts, np.split(value, len(parts)), strict=True):
@@ -102,8 +107,14 @@ def _quantise(matrix: Array, axis: int, levels: int) -> tuple[Array, Array]:
 
 
 class _Builder:
-    def __init__(self, weight: Callable[[str], Array], config: Mapping[str, Any]) -> None:
+    def __init__(
+        self,
+        weight: Callable[[str], Array],
+        config: Mapping[str, Any],
+        adapters: Mapping[str, Array],
+    ) -> None:
         self.weight = weight
+        self.adapters = adapters
         self.config = config
         self.nodes: list[onnx.NodeProto] = []
         self.tensors: list[onnx.TensorProto] = []
@@ -123,13 +134,15 @@ class _Builder:
         epsilon = float(self.config.get("layer_norm_eps", 1e-12))
         return self.add("LayerNormalization", states, gain, bias, epsilon=epsilon)
 
-    def linear(self, name: str, sources: Sequence[str] = ()) -> tuple[str, str, str]:
+    def linear(
+        self, name: str, sources: Sequence[str] = (), smoothing: Array | float = 1.0
+    ) -> tuple[str, str, str]:
         """Store a layer, or several side by side, as int8 matrix, column scales and bias."""
         matrix, bias = (
             np.concatenate([self.weight(f"{source}.{kind}") for source in sources or [name]])
             for kind in ("weight", "bias")
         )
-        levels, scale = _quantise(matrix.T.astype(np.float32), 0, MATRIX_LEVELS)
+        levels, scale = _quantise((matrix / smoothing).T.astype(np.float32), 0, MATRIX_LEVELS)
         return (
             self.store(f"{name}.weight", levels),
             self.store(f"{name}.weight{SCALE}", scale[0]),
@@ -137,7 +150,11 @@ class _Builder:
         )
 
     def dense(self, states: str, name: str, sources: Sequence[str] = ()) -> str:
-        matrix, scale, bias = self.linear(name, sources)
+        smoothing: Array | float = 1.0
+        if (key := (sources[0] if sources else name) + SMOOTHING) in self.adapters:
+            smoothing = self.adapters[key].astype(np.float32)
+            states = self.add("Mul", states, self.store(f"{name}.weight{SMOOTHING}", smoothing))
+        matrix, scale, bias = self.linear(name, sources, smoothing)
         return self.add("DynamicQuantizeMatMul", states, matrix, scale, "", bias, domain=FUSED)
 
     def dense_by_piece(self, states: str, name: str) -> str:

@@ -20,6 +20,10 @@ class DataConfig:
     parser: str = ""
     scheme: str = ""
     mentions: Literal["predicted", "gold"] = "predicted"
+    made_up: float = 0.0
+
+    def __post_init__(self) -> None:
+        require(0 <= self.made_up <= 1, "data.made_up", "from 0 to 1")
 
 
 @dataclass(frozen=True)
@@ -117,6 +121,8 @@ class TrainingConfig:
             require(
                 self.hybrid.ruleset != "none", "hybrid.ruleset", "a rule set, for that resolver"
             )
+        if self.hybrid.training_alpha:
+            require(not self.data.made_up, "data.made_up", "0 with a hybrid.training_alpha")
         if self.start_from:
             inherited = not (self.encoder.name or self.encoder.layers or self.network)
             require(

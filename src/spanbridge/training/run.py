@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
@@ -9,18 +10,14 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors.numpy import save
 
-from spanbridge.document import Document
 from spanbridge.errors import ConfigError, OutputError
-from spanbridge.network.adapters import adapter_weights
 from spanbridge.network.devices import low_precision, make_accelerator
 from spanbridge.network.encoder import Encoder
-from spanbridge.network.export import export_encoder
 from spanbridge.network.resolver import Network, as_graph
-from spanbridge.progress import note, track
-from spanbridge.runtime.graphs import Graph, open_graph
-from spanbridge.runtime.manifest import Hybrid, Manifest
+from spanbridge.progress import track
+from spanbridge.runtime.graphs import Graph
+from spanbridge.runtime.manifest import Manifest
 from spanbridge.runtime.model import Model
 from spanbridge.settings import data_path
 from spanbridge.training import tuning
@@ -28,9 +25,10 @@ from spanbridge.training.checkpoint import save_weights
 from spanbridge.training.config import TrainingConfig
 from spanbridge.training.corpus import Corpus, load_corpus, require_links
 from spanbridge.training.examples import Example, build_example
+from spanbridge.training.finishing import SAMPLE_WINDOWS, finish
 from spanbridge.training.loop import Job, Trainer
+from spanbridge.training.made_up import with_made_up_anaphors
 from spanbridge.training.objective import Objective
-from spanbridge.training.packaging import export_heads, write_model
 from spanbridge.training.rule_scores import add_rule_scores
 from spanbridge.training.silver import open_parser, with_silver_labels
 from spanbridge.training.starting_point import (
@@ -42,7 +40,6 @@ from spanbridge.training.starting_point import (
 from spanbridge.training.state_cache import cached_encoder
 
 CHECKPOINT = WEIGHTS.with_name("checkpoint.safetensors")
-STANDARDISING_WINDOWS = 24
 
 
 def train(config: TrainingConfig, corpus: Corpus | None = None) -> Model | None:
@@ -85,8 +82,11 @@ def train(config: TrainingConfig, corpus: Corpus | None = None) -> Model | None:
     network = _network(config, start, model, examples).to(accelerator.device)
 
     def epoch_examples(epoch: int) -> list[Example]:
-        share = corpus.distilled[epoch :: config.optimiser.epochs]
-        return examples + [build_example(document, model) for document in share]
+        rate, chance = config.data.made_up, random.Random(f"{config.seed}/{epoch}")
+        rewritten = corpus.train if rate else ()
+        documents = [*rewritten, *corpus.distilled[epoch :: config.optimiser.epochs]]
+        fresh = [build_example(with_made_up_anaphors(d, rate, chance), model) for d in documents]
+        return examples[len(rewritten) :] + fresh
 
     def evaluate(current: Network) -> dict[str, float]:
         running = replace(model, graphs={**model.graphs, **current.graphs(precision)})
@@ -106,36 +106,7 @@ def train(config: TrainingConfig, corpus: Corpus | None = None) -> Model | None:
         "epochs": progress.history,
     }
     model = replace(model, manifest=replace(model.manifest, training=record))
-    return _finish(config, corpus, start, model, network)
-
-
-def _finish(
-    config: TrainingConfig, corpus: Corpus, start: StartingPoint, model: Model, network: Network
-) -> Model:
-    """Export, then fit everything else to the exported graphs, which are what users will run."""
-    manifest = model.manifest
-    files = export_heads(network, manifest)
-    graphs = {name: open_graph(graph, name) for name, graph in files.items()}
-    if isinstance(start.encoder, bytes):
-        files["encoder"], adapters = start.encoder, start.adapters
-    else:
-        files["encoder"] = export_encoder(start.encoder, manifest.encoder)
-        adapters = save(adapter_weights(start.encoder.transformer.state_dict()))
-    model = replace(model, graphs=graphs | {"encoder": cached_encoder(files["encoder"])})
-    if config.hybrid.ruleset != "none" and manifest.labels.relations and not manifest.hybrid.rules:
-        hybrid = _measure_rules(config, model, corpus.train)
-        model = replace(model, manifest=replace(model.manifest, hybrid=hybrid))
-    manifest = tuning.tune(model, corpus.dev, config)
-    write_model(data_path(config.output), manifest, start.pieces.serialised, files, adapters)
-    for name, scores in manifest.training["dev"].items():
-        shown = ", ".join(f"{kind} {value:.1f}" for kind, value in scores.items())
-        note(f"exported, {name}: dev {shown}")
-    return replace(model, manifest=manifest)
-
-
-def _measure_rules(config: TrainingConfig, model: Model, train: Sequence[Document]) -> Hybrid:
-    parsed = tuning.unlinked(train, tuning.linkers(model, train, config.data.mentions))
-    return tuning.measure_rules(config.hybrid.ruleset, train, parsed)
+    return finish(config, corpus, start, model, network)
 
 
 def _portable(config: TrainingConfig) -> dict[str, Any]:
@@ -172,7 +143,7 @@ def _network(
         return network
     encode = as_graph(network.encoder.eval()) if network.encoder else model.graphs["encoder"]
     windows = [window for example in examples for window in example.prepared.windows]
-    sample = windows[:: max(1, len(windows) // STANDARDISING_WINDOWS)]
+    sample = windows[:: max(1, len(windows) // SAMPLE_WINDOWS)]
     states = [
         torch.from_numpy(encode(pieces=window.pieces)["states"][:, 1:-1]) for window in sample
     ]
@@ -186,6 +157,7 @@ def _identity(config: TrainingConfig, corpus: Corpus) -> dict[str, Any]:
     identity = {"seed": config.seed, "start_from": config.start_from, "data": corpus.fingerprint()}
     for section in ("encoder", "network", "loss", "optimiser"):
         identity |= {f"{section}.{key}": value for key, value in (tables[section] or {}).items()}
+    identity["data.made_up"] = config.data.made_up
     identity["hybrid.training_alpha"] = config.hybrid.training_alpha
     if config.hybrid.training_alpha:
         identity |= {"hybrid.ruleset": config.hybrid.ruleset, "hybrid.parser": config.hybrid.parser}

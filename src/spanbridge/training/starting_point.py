@@ -89,7 +89,7 @@ def _from_encoder(config: TrainingConfig) -> StartingPoint:
     return StartingPoint(
         manifest=Manifest(spec, config.network or NetworkConfig(), Labels()),
         pieces=PieceEncoder(tokenizer.backend_tokenizer.to_str(), spec.specials),
-        encoder=export_encoder(module, spec) if settings.frozen else module,
+        encoder=export_encoder(module, spec, {}) if settings.frozen else module,
     )
 
 
