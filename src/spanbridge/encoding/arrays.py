@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
+from functools import cache
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -36,8 +38,9 @@ def sigmoid(logits: Array) -> Array:
 
 def numbered(keys: Iterable[Hashable]) -> Ints:
     """Equal keys get equal numbers, counted from 0 in order of first appearance."""
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.int64)
+    listed = list(keys)
+    numbers = dict(zip(dict.fromkeys(listed), count()))
+    return np.fromiter(map(numbers.__getitem__, listed), np.int64, len(listed))
 
 
 def occurrences(values: Ints) -> Ints:
@@ -48,11 +51,15 @@ def occurrences(values: Ints) -> Ints:
     return earlier
 
 
-def bucket(values: Array, lower_edges: Sequence[int]) -> Ints:
+def bucket(values: Array, lower_edges: tuple[int, ...]) -> Ints:
     """The bucket of each whole number; there are `len(lower_edges) + 1`."""
-    table = np.searchsorted(lower_edges, np.arange(lower_edges[-1] + 1), side="right")
-    result: Ints = table[np.clip(values, 0, lower_edges[-1])]
+    result: Ints = _bucket_table(lower_edges).take(values, mode="clip")
     return result
+
+
+@cache
+def _bucket_table(lower_edges: tuple[int, ...]) -> Ints:
+    return np.searchsorted(lower_edges, np.arange(lower_edges[-1] + 1), side="right")
 
 
 def multi_hot(choices: Sequence[tuple[Array, int]], values: Sequence[Array] = ()) -> Floats:

@@ -124,8 +124,13 @@ def pair_features(
 
 def compact(candidates: Ints) -> tuple[Ints, Ints]:
     """The distinct mentions among `candidates`, and each candidate's place among them."""
-    used, places = np.unique(np.maximum(candidates, 0), return_inverse=True)
-    return used, places.reshape(candidates.shape)
+    real = np.maximum(candidates, 0)
+    present = np.zeros(real.max() + 1, dtype=bool)
+    present[real] = True
+    used = np.flatnonzero(present)
+    places = np.empty(len(present), dtype=np.int64)
+    places[used] = np.arange(len(used))
+    return used, places[real]
 
 
 def _surface_head(lowered: Sequence[str], first: int, stop: int) -> int:

@@ -36,16 +36,20 @@ def decode_mentions(scores: Floats, starts: Flags) -> tuple[Ints, Floats]:
 
     `scores` is [word, word], first word by last. Mentions nest, and never cross.
     """
-    firsts, lasts = np.nonzero(scores > MENTION_LOGIT)
+    firsts, lasts = np.divmod(np.flatnonzero(scores > MENTION_LOGIT), len(starts))
     sentence = np.cumsum(starts)
     valid = (firsts <= lasts) & (sentence[firsts] == sentence[lasts])
     firsts, lasts = firsts[valid], lasts[valid]
     # A poorly trained model may accept every span; no text has two mentions a word.
     order = np.argsort(-scores[firsts, lasts], kind="stable")[: 2 * len(starts)]
+    sentences = sentence.tolist()
     kept: dict[int, list[tuple[int, int]]] = {}
     for first, last in zip(firsts[order].tolist(), lasts[order].tolist(), strict=True):
-        others = kept.setdefault(sentence[first], [])
-        if not any(a < first <= b < last or first < a <= last < b for a, b in others):
+        others = kept.setdefault(sentences[first], [])
+        for a, b in others:
+            if a < first <= b < last or first < a <= last < b:
+                break
+        else:
             others.append((first, last))
     spans = np.array(sorted(span for group in kept.values() for span in group), dtype=np.int64)
     spans = spans.reshape(-1, 2)

@@ -85,5 +85,6 @@ def _tokenizer() -> Any:
         infix_finditer=compile_infix_regex(infixes).finditer,
         # No affix applies to plain letters, and trying them all is most of the cost.
         token_match=re.compile(r"[A-Za-z]+\Z").match,
+        max_cache_size=100_000,
         url_match=defaults.url_match,
     )

@@ -82,10 +82,11 @@ class Labels:
 
 @dataclass(frozen=True)
 class Decision:
-    """A link's probability is sigmoid(bias + weights · its evidence); see runtime/ranking.py."""
+    """Turns a link's evidence into its probability; see runtime/ranking.py."""
 
     threshold: float = 0.25
     weights: tuple[float, ...] = (1.0, 1.0, 1.0)
+    scale: float = 1.0
     bias: float = 0.0
     falloff: float = 1.0
     """How fast a runner-up's probability falls with its distance from the best score."""

@@ -49,7 +49,14 @@ class Ranking:
 
 def probabilities(evidence: Array, decision: Decision) -> Array:
     """[row]: the probability that the best link is fully right."""
-    return sigmoid(evidence @ np.array(decision.weights) + decision.bias)
+    return sigmoid(decision.scale * log_odds(evidence, decision.weights) + decision.bias)
+
+
+def log_odds(evidence: Array, weights: tuple[float, ...]) -> Array:
+    """[row]: of the weighted product of the three probabilities."""
+    product = np.minimum(evidence @ np.array(weights), -1e-4)
+    result: Array = product - np.log(-np.expm1(product))
+    return result
 
 
 def shared_out(best: Array, margins: Array, falloff: float) -> Array:

@@ -11,7 +11,7 @@ from spanbridge.document import Document, Link
 from spanbridge.encoding.arrays import IMPOSSIBLE, Array, Flags
 from spanbridge.linking import LOW, Linker
 from spanbridge.runtime.manifest import Decision
-from spanbridge.runtime.ranking import Ranking, probabilities, shared_out
+from spanbridge.runtime.ranking import Ranking, log_odds, probabilities, shared_out
 from spanbridge.scoring import Verdict, judge_links
 
 # F1 is averaged over this share of the anaphors on either side, so that no lucky spike is chosen.
@@ -77,9 +77,10 @@ def fit_decision(outcomes: Outcomes) -> Decision:
     decision = Decision()
     if min(outcomes.resolved.sum(), (~outcomes.recognised).sum()) >= LEAST_FOR_FITTING:
         both = np.concatenate([outcomes.recognised, outcomes.resolved])
-        weights = np.maximum(_logistic(np.tile(outcomes.evidence, (2, 1)), both)[0], 0.05)
-        [scale], bias = _logistic((outcomes.evidence @ weights)[:, None], outcomes.resolved)
-        decision = Decision(weights=tuple((scale * weights).round(4).tolist()), bias=round(bias, 4))
+        fitted = np.maximum(_logistic(np.tile(outcomes.evidence, (2, 1)), both)[0], 0.05)
+        weights = tuple((fitted / fitted[0]).round(4).tolist())
+        [scale], bias = _logistic(log_odds(outcomes.evidence, weights)[:, None], outcomes.resolved)
+        decision = Decision(weights=weights, scale=round(float(scale), 4), bias=round(bias, 4))
         decision = replace(decision, falloff=_falloff(outcomes, decision))
     if not outcomes.recognised.any():
         return decision
