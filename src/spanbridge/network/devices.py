@@ -20,7 +20,7 @@ def make_accelerator() -> Accelerator:
 def has_bfloat16(device: torch.device) -> bool:
     """In hardware; emulated, it is slower than full precision."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
 
 
