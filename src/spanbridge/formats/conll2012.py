@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from spanbridge.document import Document, Span
 from spanbridge.errors import InputError
-from spanbridge.formats.assembly import DocumentBuilder, split_lines, warn
+from spanbridge.formats.assembly import DocumentBuilder, raising, split_lines, warn
 from spanbridge.formats.ontonotes import Bridge, Part, read_part, split_parts
 
 _SIGNATURE = re.compile(r"^# ?begin document\b.*\s+\S+[ \t]+\d+[ \t]+\d+[ \t]", re.M)
@@ -20,10 +20,7 @@ def looks_like(text: str) -> bool:
 
 
 def read(text: str, source: str) -> Iterator[Document]:
-    for result in read_lines(split_lines(text), source):
-        if isinstance(result, InputError):
-            raise result
-        yield result
+    return raising(read_lines(split_lines(text), source))
 
 
 def read_lines(lines: Iterable[str], source: str) -> Iterator[Document | InputError]:

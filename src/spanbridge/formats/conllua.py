@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from spanbridge.document import Document
 from spanbridge.errors import InputError, located
-from spanbridge.formats.assembly import fallback_id, split_lines
+from spanbridge.formats.assembly import fallback_id, raising, split_lines
 from spanbridge.formats.conllua_cells import COLUMNS, Row
 from spanbridge.formats.conllua_reader import DocumentReader
 from spanbridge.formats.conllua_writer import write
@@ -40,10 +40,7 @@ def looks_like(text: str) -> bool:
 
 
 def read(text: str, source: str) -> Iterator[Document]:
-    for result in read_lines(split_lines(text), source):
-        if isinstance(result, InputError):
-            raise result
-        yield result
+    return raising(read_lines(split_lines(text), source))
 
 
 def read_lines(lines: Iterable[str], source: str) -> Iterator[Document | InputError]:
